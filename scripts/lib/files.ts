@@ -1,0 +1,62 @@
+// Builds and tests may run side by side in one checkout, so nothing here ever exposes a half-written result.
+import { createHash, randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import { cacheDir } from './paths.ts'
+
+function draftPath(): string {
+  const drafts = join(cacheDir, 'drafts')
+  mkdirSync(drafts, { recursive: true })
+  return join(drafts, randomUUID())
+}
+
+export function replaceFile(path: string, content: string | Uint8Array): void {
+  const draft = draftPath()
+  writeFileSync(draft, content)
+  mkdirSync(dirname(path), { recursive: true })
+  renameSync(draft, path)
+}
+
+/** Lends an empty folder on the checkout's file system. */
+export async function withDraftFolder<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
+  const folder = draftPath()
+  mkdirSync(folder)
+  try {
+    return await use(folder)
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+/** Makes `folder` unless it exists. `fill` works in a draft, so what it writes must survive a move. */
+export async function ensureFolder(folder: string, fill: (draft: string) => void | Promise<void>): Promise<void> {
+  if (existsSync(folder)) return
+  await withDraftFolder(async (draft) => {
+    await fill(draft)
+    mkdirSync(dirname(folder), { recursive: true })
+    try {
+      renameSync(draft, folder)
+    } catch (error) {
+      const anotherRunMadeIt = existsSync(folder)
+      if (!anotherRunMadeIt) throw error
+    }
+  })
+}
+
+/** The files below `folder`, sorted, as relative paths with forward slashes. */
+export function filesIn(folder: string): string[] {
+  if (!existsSync(folder)) return []
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, '/'))
+    .toSorted()
+}
+
+export function hashFiles(folder: string, files = filesIn(folder)): string {
+  const hash = createHash('sha256')
+  for (const file of files) {
+    const content = readFileSync(join(folder, file))
+    hash.update(`${file}\0${content.length}\0`).update(content)
+  }
+  return hash.digest('hex')
+}

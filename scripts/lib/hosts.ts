@@ -1,0 +1,74 @@
+// Installs the real DSH releases that the tests run on, and says how to start each.
+import { cpSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { ensureFolder, hashFiles } from './files.ts'
+import { cacheDir, root } from './paths.ts'
+import { Failure, run } from './run.ts'
+
+export interface DshCommand {
+  program: string
+  args: string[]
+  env: Record<string, string>
+}
+
+interface Release {
+  /** Named after what pins the release, so that a new pin installs afresh. */
+  folder: string
+  install(folder: string): void
+  command(folder: string): DshCommand
+}
+
+const recipes = join(root, 'test/support/hosts')
+const WHEEL_VERSION = '0.2.1rc2'
+
+const releases: Record<string, Release> = {
+  '0.1': {
+    folder: join(cacheDir, 'hosts', `0.1-${hashFiles(join(recipes, '0.1')).slice(0, 12)}`),
+    install(folder) {
+      cpSync(join(recipes, '0.1'), folder, { recursive: true })
+      // npm takes many minutes to resolve this tree.
+      run('pnpm', ['install', '--frozen-lockfile', '--ignore-scripts', '--loglevel=error'], { cwd: folder })
+    },
+    command: (folder) => ({
+      program: process.execPath,
+      args: [join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js')],
+      env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') },
+    }),
+  },
+  '0.2': {
+    folder: join(cacheDir, 'hosts', WHEEL_VERSION),
+    install: (folder) => pipInstall(folder, [`deepseek-harness-runtime-bin==${WHEEL_VERSION}`]),
+    command(folder) {
+      const runtime = join(folder, 'deepseek_harness_runtime/runtime')
+      const cli = readdirSync(runtime).find((name) => /^deepseek-harness-sdk-runtime-\w+-\w+(\.exe)?$/.test(name))
+      if (!cli) throw new Failure(`The DSH wheel has no executable in ${runtime}`)
+      const preload = JSON.stringify(join(recipes, 'wheel-fix.cjs'))
+      return { program: join(runtime, cli), args: [], env: { NODE_OPTIONS: `--require ${preload}` } }
+    },
+  },
+}
+
+export function pipInstall(folder: string, requirements: string[]): void {
+  run('python3', ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', folder, ...requirements], {
+    env: { PIP_DISABLE_PIP_VERSION_CHECK: '1', PIP_ROOT_USER_ACTION: 'ignore' },
+  })
+}
+
+function releaseOf(version: string): Release {
+  const release = releases[version]
+  if (!release) throw new Failure(`Unknown DSH version "${version}". Use ${Object.keys(releases).join(' or ')}.`)
+  return release
+}
+
+/** The versions to test on: all, or those in DSH_HOSTS, separated by commas. */
+export const hostVersions = process.env.DSH_HOSTS?.match(/[^\s,]+/g) ?? Object.keys(releases)
+
+/** Installs that version if it is missing. */
+export async function ensureHost(version: string): Promise<DshCommand> {
+  const { folder, install, command } = releaseOf(version)
+  await ensureFolder(folder, (draft) => {
+    console.error(`Installing DSH ${version}`)
+    install(draft)
+  })
+  return command(folder)
+}

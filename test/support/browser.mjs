@@ -1,0 +1,41 @@
+// DSH's web UI in a real Chromium.
+import { chromium } from 'playwright-core'
+import { findChromium } from '../../scripts/lib/setup.ts'
+
+const LOCALES = { en: 'en-US', zh: 'zh-CN' }
+
+export function launchBrowser() {
+  const executablePath = findChromium()
+  if (!executablePath) throw new Error('No Chromium found. Run `npm test`, or set CHROMIUM to its path.')
+  return chromium.launch({
+    executablePath,
+    // Nothing but loopback is reachable, so no test depends on the network.
+    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  })
+}
+
+/**
+ * Resolves with a Playwright page that shows the session. `page.errors` collects its uncaught errors, and
+ * `page.consoleErrors` what it logged as errors. Pass another page's `context()` for a second tab of that window.
+ */
+export async function openSession(browser, host, sessionId, options = {}) {
+  const { locale = 'en', theme = 'light', width = 1280, height = 800 } = options
+  const context = options.context ?? (await browser.newContext({ locale: LOCALES[locale] }))
+  const page = Object.assign(await context.newPage(), { errors: [], consoleErrors: [] })
+  page.setDefaultTimeout(20_000)
+  page.on('pageerror', (error) => page.errors.push(error))
+  page.on('console', (message) => message.type() === 'error' && page.consoleErrors.push(message.text()))
+  await page.setViewportSize({ width, height })
+  await page.emulateMedia({ colorScheme: theme })
+
+  await host.rpc(...host.dialect.dismissWelcome())
+  await page.addInitScript((id) => {
+    // Only at first, so that a reload keeps the session that the test has moved to.
+    if (location.protocol !== 'http:' || sessionStorage.getItem('opened')) return
+    sessionStorage.setItem('opened', 'yes')
+    localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id }))
+  }, sessionId)
+  await page.goto(host.loginUrl)
+  await page.locator('[data-slot="conversation.input.right"]').waitFor({ state: 'attached' })
+  return page
+}

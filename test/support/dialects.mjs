@@ -1,0 +1,58 @@
+// How the browser talks to each DSH version. A request is `[method, payload]`, for `host.rpc`.
+import { randomUUID } from 'node:crypto'
+
+const dsh01 = {
+  rows: [],
+  createWorkspace: (request) => ['workspace.create', request],
+  createSession: (request) => ['session.create', request],
+  prompt: (request) => ['session.prompt', request],
+  stop: (request) => ['session.cancel', request],
+  command: (agentId, line) => ['commands/execute', { args: { agentId, line, images: [] } }],
+  dismissWelcome: () => ['settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }],
+
+  interactions: {
+    path: '/api/events.mux',
+    /** Returns the function that turns a frame into `{ kind, sessionId, request, reply }`, or into nothing. */
+    listen: (host) => ({ rpcId, payload: { type, sessionId, ...request } }) => {
+      const kind = { 'approval/requested': 'approval', 'question/requested': 'question' }[type]
+      async function reply(answer) {
+        const fields = kind === 'approval' ? { approvalId: request.approvalId, outcome: answer } : { answer }
+        const result = { ok: true, value: { sessionId, ...fields } }
+        await host.post('/api/respond', { type: 'client-response', rpcId, result })
+      }
+      return kind && { kind, sessionId, request, reply }
+    },
+  },
+}
+
+const dsh02 = {
+  // These would talk to DeepSeek's servers.
+  rows: ['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
+  createWorkspace: (request) => ['workspace/create', { args: { request } }],
+  createSession: (request) => ['session/create', { args: { request } }],
+  prompt: (request) => ['session/prompt', { args: { request: { ...request, requestId: randomUUID() } } }],
+  stop: (request) => ['session/cancel', { args: { request } }],
+  command: (agentId, line) => ['commands/execute', { args: { agentId, line, submittedAttachments: [] } }],
+  dismissWelcome: () => [
+    'settings/update',
+    { args: { ns: 'ui-settings-general', patch: { welcomeNoticeVersion: '2026-09-28.1' } } },
+  ],
+
+  interactions: {
+    path: '/api/remote.mux',
+    greeting: { type: 'open', streamId: 'events', endpoint: '$events', payload: { args: {} } },
+    listen(host) {
+      let clientId
+      return ({ value = {} }) => {
+        if (value.type === 'ready') clientId = value.clientId
+        const { event, eventId, agentId, request } = value
+        const kind = { 'approval/request': 'approval', 'user-questions/request': 'question' }[event]
+        const reply = (answer) =>
+          host.rpc('$events/result', { args: { clientId, eventId, outcome: { kind: 'result', value: answer } } })
+        return kind && { kind, sessionId: agentId, request, reply }
+      }
+    },
+  },
+}
+
+export const dialects = { '0.1': dsh01, '0.2': dsh02 }

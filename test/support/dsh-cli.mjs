@@ -1,0 +1,74 @@
+// Runs the `dsh` command, cut off from the developer's own home, keys and settings.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { ensureHost } from '../../scripts/lib/hosts.ts'
+import { root } from '../../scripts/lib/paths.ts'
+import { Changes, withDeadline } from './waiting.mjs'
+
+const EXIT_DEADLINE_MS = 30_000
+/** Generous, since several hosts may boot at once beside a compiler. */
+export const BOOT_DEADLINE_MS = 120_000
+
+/** `home` is DSH_HOME. The process's HOME and TMPDIR are made beside it. */
+export async function spawnDsh(version, args, { home, cwd = dirname(home), env }) {
+  const command = await ensureHost(version)
+  const folders = { DSH_HOME: home, HOME: join(dirname(home), 'user'), TMPDIR: join(dirname(home), 'tmp') }
+  for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true })
+  return new DshProcess(spawn(command.program, [...command.args, ...args], {
+    cwd,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: {
+      PATH: [join(root, 'node_modules/.bin'), process.env.PATH].join(delimiter),
+      LANG: 'C.UTF-8',
+      DSH_TELEMETRY_MODE: 'DISABLED',
+      pnpm_config_update_notifier: 'false',
+      ...folders,
+      ...command.env,
+      ...env,
+    },
+  }))
+}
+
+/** Runs a command such as `dsh plugin add` to its end, and resolves with what it printed. */
+export async function runDsh(version, args, options) {
+  const dsh = await spawnDsh(version, args, options)
+  const { code } = await dsh.exited
+  if (code !== 0) throw new Error(`dsh ${args.join(' ')} exited with ${code}:\n${dsh.output}`)
+  return dsh.output
+}
+
+class DshProcess {
+  /** Both streams, interleaved. */
+  output = ''
+  #stdout = ''
+  #child
+  #changes = new Changes()
+
+  constructor(child) {
+    this.#child = child
+    this.pid = child.pid
+    child.stdout.setEncoding('utf8').on('data', (text) => (this.#stdout += text))
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => {
+        this.output += text
+        this.#changes.changed()
+      })
+    }
+    this.exited = once(child, 'close').then(([code, signal]) => ({ code, signal, stdout: this.#stdout }))
+  }
+
+  printed(pattern, ms) {
+    return this.#changes.until(() => this.output.match(pattern), () => `DSH to print ${pattern}:\n${this.output}`, ms)
+  }
+
+  async stop(signal) {
+    this.#child.kill(signal)
+    try {
+      return await withDeadline(this.exited, () => `DSH to exit on ${signal}:\n${this.output}`, EXIT_DEADLINE_MS)
+    } finally {
+      this.#child.kill('SIGKILL')
+    }
+  }
+}
