@@ -3,7 +3,7 @@ import { cpSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { ensureFolder, hashFiles } from './files.ts'
 import { cacheDir, root } from './paths.ts'
-import { Failure, run } from './run.ts'
+import { Failure, pipInstall, run } from './run.ts'
 
 export interface DshCommand {
   program: string
@@ -46,12 +46,6 @@ const releases: Record<string, Release> = {
       return { program: join(runtime, cli), args: [], env: { NODE_OPTIONS: `--require ${preload}` } }
     },
   },
-}
-
-export function pipInstall(folder: string, requirements: string[]): void {
-  run('python3', ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', folder, ...requirements], {
-    env: { PIP_DISABLE_PIP_VERSION_CHECK: '1', PIP_ROOT_USER_ACTION: 'ignore' },
-  })
 }
 
 function releaseOf(version: string): Release {

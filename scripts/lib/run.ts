@@ -20,6 +20,12 @@ export function outputOf(program: string, args: string[]): string | undefined {
   return status === 0 ? stdout.trim() : undefined
 }
 
+export function pipInstall(folder: string, requirements: string[]): void {
+  run('python3', ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', folder, ...requirements], {
+    env: { PIP_DISABLE_PIP_VERSION_CHECK: '1', PIP_ROOT_USER_ACTION: 'ignore' },
+  })
+}
+
 export function findOnPath(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter)
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable)

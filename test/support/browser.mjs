@@ -28,7 +28,7 @@ export async function openSession(browser, host, sessionId, options = {}) {
   await page.setViewportSize({ width, height })
   await page.emulateMedia({ colorScheme: theme })
 
-  await host.rpc(...host.dialect.dismissWelcome())
+  await host.dismissWelcome()
   await page.addInitScript((id) => {
     // Only at first, so that a reload keeps the session that the test has moved to.
     if (location.protocol !== 'http:' || sessionStorage.getItem('opened')) return

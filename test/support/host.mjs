@@ -102,7 +102,7 @@ export class Host extends WebClient {
   }
 
   /** `changes` are options, and last for later restarts. A host that fails to start cleans up after itself. */
-  async start(changes) {
+  async start(changes = {}) {
     if (!this.#scratch) await this.prepare()
     const { beforeBoot, ...options } = { ...this.#options, ...changes }
     this.#options = options
@@ -179,6 +179,16 @@ export class Host extends WebClient {
     const session = await this.session()
     await session.prompt(script.prompt)
     return { session, script }
+  }
+
+  /** Lists a folder in the browser's sidebar. */
+  addWorkspace(path) {
+    return this.rpc(...this.dialect.createWorkspace({ path }))
+  }
+
+  /** Keeps DSH's first-run dialog from covering the page. */
+  dismissWelcome() {
+    return this.rpc(...this.dialect.dismissWelcome())
   }
 
   async #boot() {
