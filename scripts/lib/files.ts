@@ -18,11 +18,11 @@ export function replaceFile(path: string, content: string | Uint8Array): void {
 }
 
 /** Lends an empty folder on the checkout's file system. */
-export async function withDraftFolder<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
+export async function withDraftFolder<T>(borrow: (folder: string) => T | Promise<T>): Promise<T> {
   const folder = draftPath()
   mkdirSync(folder)
   try {
-    return await use(folder)
+    return await borrow(folder)
   } finally {
     rmSync(folder, { recursive: true, force: true })
   }

@@ -1,6 +1,6 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process'
 import { accessSync, constants } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { basename, delimiter, join } from 'node:path'
 import { root } from './paths.ts'
 
 /** A failure whose message says it all, so it is shown without a stack. */
@@ -11,7 +11,7 @@ export function run(program: string, args: string[], options: SpawnSyncOptions =
   const env = { ...process.env, ...options.env }
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options, env })
   if (error) throw new Failure(`Cannot run ${program}. Is it installed and on PATH? (${error.message})`)
-  if (status !== 0) throw new Failure(`Failed: ${program} ${args.join(' ')}`)
+  if (status !== 0) throw new Failure(`Failed: ${basename(program)} ${args.join(' ')}`)
 }
 
 /** What a program prints, or undefined when it is missing or fails. */

@@ -63,11 +63,8 @@ for (const version of hostVersions) {
   describe(`installing (DSH ${version})`, () => {
     for (const source of ['a git URL', 'a packed tarball']) {
       it(`works from ${source} at the first try, with no Rust`, async (t) => {
-        const host = await startHost(version, {
-          plugin: false,
-          env,
-          beforeBoot: ({ home }) => runDsh(version, ['plugin', '--profile', 'web', 'add', sources[source]], { home, env }),
-        })
+        const add = ({ home }) => runDsh(version, ['plugin', '--profile', 'web', 'add', sources[source]], { home, env })
+        const host = await startHost(version, { plugin: false, env, beforeBoot: add })
         t.after(() => host.close())
 
         const session = await host.session()

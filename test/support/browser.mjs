@@ -14,6 +14,17 @@ export function launchBrowser() {
   })
 }
 
+/** DSH locks the input bar of a session that has neither a turn nor a workspace. A cold session stays cold. */
+function allowTyping(host, sessionId) {
+  return host.evaluate(async (ctx, id) => {
+    const session = ctx.agents.get(id)?.session
+    const events = session?.snapshotEvents?.() ?? session?.events
+    if (!events || events.some(({ type }) => type === 'turn/start')) return
+    const workspace = await ctx.workspaceRegistry.create(session.header.cwd)
+    await workspace.attachSession(id)
+  }, sessionId)
+}
+
 /**
  * Resolves with a Playwright page that shows the session. `page.errors` collects its uncaught errors, and
  * `page.consoleErrors` what it logged as errors. Pass another page's `context()` for a second tab of that window.
@@ -29,6 +40,7 @@ export async function openSession(browser, host, sessionId, options = {}) {
   await page.emulateMedia({ colorScheme: theme })
 
   await host.dismissWelcome()
+  await allowTyping(host, sessionId)
   await page.addInitScript((id) => {
     // Only at first, so that a reload keeps the session that the test has moved to.
     if (location.protocol !== 'http:' || sessionStorage.getItem('opened')) return

@@ -26,8 +26,12 @@ const dsh01 = {
 }
 
 const dsh02 = {
-  // These would talk to DeepSeek's servers.
-  rows: ['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
+  rows: [
+    // These would talk to DeepSeek's servers.
+    ...['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
+    // After a restart of the wheel, this reloads DSH's own modules in an open page, which leaves it blank.
+    { id: 'client-hmr', disabled: true },
+  ],
   createWorkspace: (request) => ['workspace/create', { args: { request } }],
   createSession: (request) => ['session/create', { args: { request } }],
   prompt: (request) => ['session/prompt', { args: { request: { ...request, requestId: randomUUID() } } }],

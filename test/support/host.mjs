@@ -214,7 +214,8 @@ export class Host extends WebClient {
       throw new Error(`DSH ${this.version} exited (${code ?? signal}) while booting:\n${this.log()}`)
     })
     const ready = Promise.all([isWeb && this.#dsh.printed(/(http:\/\/127\S+)\s/, BOOT_DEADLINE_MS), probe.connected])
-    const [link] = await withDeadline(Promise.race([ready, died]), () => `DSH to boot:\n${this.log()}`, BOOT_DEADLINE_MS)
+    const describe = () => `DSH to boot:\n${this.log()}`
+    const [link] = await withDeadline(Promise.race([ready, died]), describe, BOOT_DEADLINE_MS)
     if (!isWeb) return
     await this.evaluate((ctx) => ctx.loader.await())
     await this.logIn(link[1])

@@ -55,7 +55,8 @@ export class WebClient {
 
   /** Calls DSH's API. Resolves with the value, or throws DSH's error. */
   async rpc(method, payload) {
-    const { result } = await this.post(`/api/${method}`, { type: 'client-request', rpcId: randomUUID(), method, payload })
+    const envelope = { type: 'client-request', rpcId: randomUUID(), method, payload }
+    const { result } = await this.post(`/api/${method}`, envelope)
     if (!result.ok) throw new Error(`${method} failed: ${JSON.stringify(result.error)}`)
     return result.value
   }
