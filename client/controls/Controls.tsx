@@ -1,0 +1,61 @@
+import type { TaskView } from '../../generated/TaskView.ts'
+import { taskActions } from '../link/task-actions.ts'
+import { useOutage, useServices, useText } from '../services.ts'
+import { IconButton } from '../ui/Button.tsx'
+import { useMenu } from '../ui/use-menu.ts'
+import { PauseMenu } from './PauseMenu.tsx'
+import { ResumeMenu } from './ResumeMenu.tsx'
+import { SHORTCUT } from './shortcut.ts'
+
+const NOTHING = { pause: false, resume: false, cancel: false }
+
+interface ControlsProps {
+  sessionId: string
+  task: TaskView | undefined
+  /** Names the group for screen readers. */
+  label: string
+  hasShortcut?: boolean
+}
+
+/** Pause with its menu, Resume and Cancel. */
+export function Controls({ sessionId, task, label, hasShortcut = false }: ControlsProps) {
+  const text = useText().controls
+  const outage = useOutage()
+  const actions = taskActions(useServices().link, sessionId)
+  const can = task && !outage ? task.can : NOTHING
+  const calls = task?.calls ?? []
+  const isChoiceDue = can.resume && calls.length > 0
+  const pauseMenu = useMenu(can.pause)
+  const resumeMenu = useMenu(isChoiceDue)
+  const toggle = task?.pause ? 'resume' : 'pause'
+
+  function propsOf(control: keyof typeof NOTHING) {
+    const isToggle = hasShortcut && control === toggle
+    return {
+      'icon': control,
+      'label': text[control],
+      'isEnabled': can[control],
+      'title': outage ?? (isToggle ? text.withShortcut(text[control], SHORTCUT) : text[control]),
+      'aria-keyshortcuts': isToggle ? SHORTCUT : undefined,
+      'data-control': control,
+    }
+  }
+
+  return (
+    <fieldset className="tc-root tc-controls" aria-label={label} data-phase={task?.phase ?? 'idle'}>
+      <IconButton {...propsOf('pause')} onPress={() => actions.pause()} />
+      <IconButton icon="chevron" label={text.modes} isEnabled={can.pause} data-control="modes" {...pauseMenu.trigger} />
+      <IconButton {...propsOf('resume')} {...(isChoiceDue ? resumeMenu.trigger : { onPress: () => actions.resume() })} />
+      <IconButton {...propsOf('cancel')} onPress={() => actions.cancel()} />
+      {pauseMenu.anchor && <PauseMenu anchor={pauseMenu.anchor} onPause={actions.pause} onClose={pauseMenu.close} />}
+      {resumeMenu.anchor && (
+        <ResumeMenu
+          anchor={resumeMenu.anchor}
+          calls={calls}
+          onResume={(choice) => actions.resume(calls, () => choice)}
+          onClose={resumeMenu.close}
+        />
+      )}
+    </fieldset>
+  )
+}

@@ -1,0 +1,36 @@
+import type { Choice } from '../../generated/Choice.ts'
+import type { PendingCall } from '../../generated/PendingCall.ts'
+import { CallHeading } from '../bar/Call.tsx'
+import { useText } from '../services.ts'
+import { clip } from '../text/format.ts'
+import { Menu } from '../ui/Menu.tsx'
+
+interface ResumeMenuProps {
+  anchor: HTMLElement
+  calls: PendingCall[]
+  onResume: (choice: Choice) => void
+  onClose: () => void
+}
+
+/** One choice for all the calls. The bar has a choice for each. */
+export function ResumeMenu({ calls, onResume, ...menu }: ResumeMenuProps) {
+  const text = useText().calls
+  const isRerun = calls.some(({ interrupted }) => interrupted)
+  const items = [
+    { label: isRerun ? text.rerun : text.run, hint: text.runHint, choose: () => onResume('rerun') },
+    { label: text.skip, hint: text.skipHint, choose: () => onResume('skip') },
+    { label: text.stay },
+  ]
+  return (
+    <Menu {...menu} label={text.due(calls.length)} items={items}>
+      <ul className="tc-menu-calls">
+        {calls.map((call) => (
+          <li key={call.key}>
+            <CallHeading call={call} />
+            <code className="tc-code">{clip(call.detail, 120)}</code>
+          </li>
+        ))}
+      </ul>
+    </Menu>
+  )
+}

@@ -1,0 +1,44 @@
+// What we know of the markup of DSH's conversation. Where an attribute is missing, these do nothing.
+import { useLayoutEffect, useState } from 'react'
+
+/** The transcript and composer around an element. DSH 0.2 can show a second conversation beside the first. */
+export function conversationOf(element: Element | null): Element | null {
+  return element?.closest('[data-conversation-scroll]') ?? null
+}
+
+/**
+ * DSH hides the composer, with our slots in it, behind an approval, a question or a subagent's read-only notice.
+ * While it does, this returns an element above that panel to render into. `anchor` is any element in the composer.
+ */
+export function useSeatAbovePanel(anchor: Element | null): HTMLElement | null {
+  const [seat, setSeat] = useState<HTMLElement | null>(null)
+
+  useLayoutEffect(() => {
+    const composer = anchor?.closest<HTMLElement>('[data-chain-overlay-fallback="conversation.composer"]')
+    if (!composer) return
+    const element = document.createElement('div')
+    element.className = 'tc-seat'
+    composer.before(element)
+
+    const follow = () => setSeat(composer.style.display === 'none' ? element : null)
+    const observer = new MutationObserver(follow)
+    observer.observe(composer, { attributeFilter: ['style'] })
+    follow()
+    return () => {
+      observer.disconnect()
+      element.remove()
+    }
+  }, [anchor])
+
+  return seat
+}
+
+/** A held turn is still open, so DSH would go on saying that the model is at work. dsh.css hides that line. */
+export function useHiddenBusyLine(anchor: Element | null, isHidden: boolean): void {
+  useLayoutEffect(() => {
+    if (!isHidden) return
+    const conversation = conversationOf(anchor)
+    conversation?.setAttribute('data-tc-paused', '')
+    return () => conversation?.removeAttribute('data-tc-paused')
+  }, [anchor, isHidden])
+}

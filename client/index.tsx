@@ -1,0 +1,46 @@
+// The plugin's browser half: it shows the host's snapshot in DSH's slots, and sends the user's intents back.
+import type { ComponentType } from 'react'
+import { Dock } from './bar/Dock.tsx'
+import { ComposerControls } from './controls/ComposerControls.tsx'
+import { listenForShortcut } from './controls/shortcut.ts'
+import type { ClientContext, SlotEntry } from './dsh/context.ts'
+import { languageOf } from './dsh/language.ts'
+import { sessionsOf } from './dsh/sessions.ts'
+import { markBusyRows } from './dsh/sidebar-rows.ts'
+import { Link } from './link/link.ts'
+import { OverviewButton } from './overview/OverviewButton.tsx'
+import { SidebarMark } from './overview/SidebarMark.tsx'
+import { type Services, ServicesContext } from './services.ts'
+import { SettingsPage } from './settings/SettingsPage.tsx'
+import { addStyles } from './styles.ts'
+import { TEXTS } from './text/index.ts'
+
+export const inject = ['slots', 'locale']
+
+export function apply(ctx: ClientContext): void {
+  const language = languageOf(ctx)
+  const link = new Link(language)
+  const services: Services = { language, link, sessions: sessionsOf(ctx) }
+
+  /** A slot that this DSH does not have is never filled. */
+  function fill<Props extends object>(entry: Omit<SlotEntry, 'id'>, Component: ComponentType<Props>): void {
+    const Filling = (props: Props) => (
+      <ServicesContext.Provider value={services}>
+        <Component {...props} />
+      </ServicesContext.Provider>
+    )
+    ctx.slots.inject(entry.name, () => ctx.slots.register({ id: 'task-control', ...entry }, Filling))
+  }
+
+  ctx.effect(addStyles)
+  ctx.effect(() => link.open())
+  ctx.effect(listenForShortcut)
+  ctx.effect(() => markBusyRows(link.state, language))
+
+  fill({ name: 'conversation.input.right', order: 0 }, ComposerControls)
+  // Above DSH's own bars: its queue is drawn as part of the input below it.
+  fill({ name: 'conversation.input.dock', order: -10 }, Dock)
+  fill({ name: 'sidebar.footer.action', order: 10 }, OverviewButton)
+  fill({ name: 'sidebar.session.row.leading', order: 0 }, SidebarMark)
+  fill({ name: 'settings.section', order: 60, label: () => TEXTS[language.get()].settings.title }, SettingsPage)
+}

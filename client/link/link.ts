@@ -1,0 +1,112 @@
+import type { Action } from '../../generated/Action.ts'
+import type { Lang } from '../../generated/Lang.ts'
+import type { Reply } from '../../generated/Reply.ts'
+import type { Snapshot } from '../../generated/Snapshot.ts'
+import { type Observable, Store } from '../observable.ts'
+import { TEXTS } from '../text/index.ts'
+import { poll } from './poll.ts'
+import { post } from './route.ts'
+import { NOTHING_KNOWN, type Refusal, withSnapshot } from './state.ts'
+import { type News, Tabs } from './tabs.ts'
+
+/** Resuming every task is paced, and answers only at the end. */
+const ACTION_TIMEOUT_MS = 60_000
+
+export type Intent = Exclude<Action, { op: 'poll' }>
+
+/** A tab's one connection to the host, shared by all its components. */
+export class Link {
+  readonly state = new Store(NOTHING_KNOWN)
+  #language: Observable<Lang>
+  #tabs: Tabs | undefined
+  /** A session is here once for each component that shows it. */
+  #watch: string[] = []
+  #polling: { key: string; stop: AbortController } | undefined
+
+  constructor(language: Observable<Lang>) {
+    this.#language = language
+  }
+
+  open(): () => void {
+    const tabs = new Tabs({ changed: () => this.#steerPoll(), heard: (news) => this.#hear(news) })
+    this.#tabs = tabs
+    tabs.join()
+    const unsubscribe = this.#language.subscribe(() => this.#steerPoll())
+    return () => {
+      unsubscribe()
+      tabs.leave()
+      this.#tabs = undefined
+    }
+  }
+
+  /** Keeps a session in the snapshot, however many newer tasks there are. */
+  watch(sessionId: string): () => void {
+    this.#setWatch([...this.#watch, sessionId])
+    return () => this.#setWatch(this.#watch.toSpliced(this.#watch.indexOf(sessionId), 1))
+  }
+
+  /** Never rejects. */
+  async send(action: Intent): Promise<Reply> {
+    const lang = this.#language.get()
+    const outcome = await post({ lang, action }, AbortSignal.timeout(ACTION_TIMEOUT_MS))
+    const noAnswer: Refusal = { ok: false, error: TEXTS[lang].noAnswer }
+    if ('outage' in outcome) return { ...noAnswer, error: outcome.outage.reason ?? noAnswer.error }
+
+    const { reply, snapshot } = outcome.answer
+    if (snapshot) this.#take(snapshot, [])
+    return reply ?? noAnswer
+  }
+
+  setRefusal(sessionId: string, refusal: Refusal | null): void {
+    const refusals = new Map(this.state.get().refusals)
+    if (refusal) refusals.set(sessionId, refusal)
+    else if (!refusals.delete(sessionId)) return
+    this.state.update({ refusals })
+  }
+
+  /** The time on the host's clock. */
+  now(): number {
+    return Date.now() + this.state.get().clockOffset
+  }
+
+  #setWatch(watch: string[]): void {
+    this.#watch = watch
+    this.#tabs?.setWatch(watch)
+  }
+
+  /** Any change of audience starts the poll afresh, so that a newcomer gets a whole snapshot at once. */
+  #steerPoll(): void {
+    const audience = this.#tabs?.audience()
+    const lang = this.#language.get()
+    const key = audience && JSON.stringify([audience, lang])
+    if (key === this.#polling?.key) return
+    this.#polling?.stop.abort()
+    this.#polling = undefined
+    if (!audience || !key) return
+
+    const { watch } = audience
+    this.#polling = { key, stop: new AbortController() }
+    void poll({
+      lang,
+      watch,
+      signal: this.#polling.stop.signal,
+      report: (outcome) => {
+        // The other tabs first, so that they draw while this one does.
+        this.#tabs?.share({ outcome, watch })
+        this.#hear({ outcome, watch })
+      },
+    })
+  }
+
+  #hear({ outcome, watch }: News): void {
+    if ('outage' in outcome) this.state.update({ outage: outcome.outage })
+    else if (outcome.answer.snapshot) this.#take(outcome.answer.snapshot, watch)
+  }
+
+  /** A cut list that nobody asked to hold our sessions could make a paused one look idle. The poll brings a better. */
+  #take(snapshot: Snapshot, watched: string[]): void {
+    const isCovered = (id: string) => watched.includes(id) || snapshot.tasks.some((task) => task.sessionId === id)
+    if (snapshot.moreTasks > 0 && !this.#watch.every(isCovered)) return
+    this.state.update(withSnapshot(this.state.get(), snapshot))
+  }
+}

@@ -1,0 +1,28 @@
+import type { RouteAnswer } from '../../generated/RouteAnswer.ts'
+import type { RouteRequest } from '../../generated/RouteRequest.ts'
+
+/** With no origin, since the desktop app forwards such requests to its host. */
+const ROUTE = '/api/task-control'
+
+/** The host does not answer, or with a `reason`, says that the plugin is off. */
+export interface Outage {
+  reason?: string
+}
+
+export type Outcome = { answer: RouteAnswer } | { outage: Outage }
+
+/** Never rejects. */
+export async function post(request: RouteRequest, signal: AbortSignal): Promise<Outcome> {
+  try {
+    const headers = { 'content-type': 'application/json' }
+    const response = await fetch(ROUTE, { method: 'POST', headers, body: JSON.stringify(request), signal })
+    const answer: RouteAnswer = await response.json()
+    // A proxy, or DSH without the plugin, may answer with JSON of its own.
+    if (answer.reply === undefined) return { outage: {} }
+    const isRefusedPoll = request.action.op === 'poll' && answer.reply?.ok === false
+    if (response.status !== 503 && !isRefusedPoll) return { answer }
+    return { outage: { reason: answer.reply?.ok === false ? answer.reply.error : undefined } }
+  } catch {
+    return { outage: {} }
+  }
+}

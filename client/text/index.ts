@@ -1,0 +1,6 @@
+import type { Lang } from '../../generated/Lang.ts'
+import { en, type Text } from './en.ts'
+import { zh } from './zh.ts'
+
+export type { Text }
+export const TEXTS: Record<Lang, Text> = { en, zh }

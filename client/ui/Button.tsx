@@ -1,0 +1,29 @@
+import type { ButtonHTMLAttributes, MouseEvent } from 'react'
+import { Icon, type IconName } from './Icon.tsx'
+
+interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'disabled' | 'onClick'> {
+  look?: 'plain' | 'primary' | 'icon' | 'link' | 'selector'
+  isEnabled?: boolean
+  onPress: (button: HTMLButtonElement) => void
+}
+
+/** Greys out with `aria-disabled`: a button with `disabled` would drop the focus that it has. */
+export function Button({ look = 'plain', isEnabled = true, onPress, ...rest }: ButtonProps) {
+  function press(event: MouseEvent<HTMLButtonElement>): void {
+    // DSH's composer takes the focus on any click that reaches it.
+    event.stopPropagation()
+    if (isEnabled) onPress(event.currentTarget)
+  }
+
+  return (
+    <button type="button" className="tc-button" data-look={look} aria-disabled={!isEnabled} onClick={press} {...rest} />
+  )
+}
+
+export function IconButton({ icon, label, ...rest }: ButtonProps & { icon: IconName; label: string }) {
+  return (
+    <Button look="icon" aria-label={label} title={label} {...rest}>
+      <Icon name={icon} />
+    </Button>
+  )
+}

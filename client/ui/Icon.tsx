@@ -1,0 +1,23 @@
+/** Paths on a 16 px grid. */
+const OUTLINES = {
+  pause: 'M5.5 3.25v9.5M10.5 3.25v9.5',
+  resume: 'M4.75 3.1v9.8L12.75 8z',
+  cancel: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM5.9 5.9l4.2 4.2M10.1 5.9l-4.2 4.2',
+  chevron: 'M5 6.75l3 3 3-3',
+  close: 'M4 4l8 8M12 4l-8 8',
+  check: 'M3.25 8.5l3 3 6.5-7',
+  warning: 'M8 2.25l6.25 11H1.75zM8 6.5v3M8 11.4v.1',
+  info: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 7.5V11M8 5.1v.1',
+  waiting: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 4.75V8l2.1 1.5',
+  tasks: 'M2.25 2.75v4l3.25-2zM8.5 4.75h5.5M2.5 9.5v3.75M5 9.5v3.75M8.5 11.4h5.5',
+}
+
+export type IconName = keyof typeof OUTLINES
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg className="tc-icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={OUTLINES[name]} />
+    </svg>
+  )
+}
