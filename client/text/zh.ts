@@ -71,7 +71,7 @@ export const zh: Text = {
     },
     inSubagent: (what) => `${what}（子代理）`,
     andMore: (n) => `另有 ${n} 项`,
-    safeToClose: '没有任何内容在运行，可以放心合上电脑。',
+    safeToClose: '已全部停下，可以放心合上电脑。',
     jobsRun: (labels) => `仍在后台运行：${labels.join('、')}`,
     restarted: 'DSH 在暂停期间重启过，恢复时会向模型发送一条简短说明。',
     redirecting: '暂停生效后，任务将立即转向你的新消息。',
