@@ -1,0 +1,266 @@
+//! The conversation with `host/`: events come in, effects go out.
+
+use serde::{Deserialize, Serialize};
+
+use super::service::ToolCall;
+use super::view::Job;
+use super::{Millis, SessionId, Ticket};
+
+/// Something that happened to one agent.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, rename = "HostEvent"))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Event {
+    /// The agent exists, new or read from DSH's log. `parent` is set for a subagent.
+    Loaded {
+        parent: Option<SessionId>,
+        inbox: Vec<Mail>,
+    },
+    /// The answer to `Effect::ReadLog`.
+    LogRead(LogTail),
+    LoadFailed {
+        error: String,
+    },
+    /// A subagent that runs outside DSH started.
+    ExternalStarted {
+        parent: SessionId,
+        label: String,
+    },
+    Gone,
+    /// The answer to `Effect::CheckExistence`, for a session that DSH no longer has.
+    Deleted,
+    /// The agent woke, within the parent's call `owner` if there is one.
+    Running {
+        owner: Option<String>,
+    },
+    TurnStarted,
+    Idle,
+    /// The turn's signal fired. `disposed` means that DSH is closing the agent, which is nobody's cancel.
+    Aborted {
+        disposed: bool,
+    },
+    Failed {
+        message: String,
+    },
+    Goal {
+        armed: bool,
+    },
+    Jobs(Vec<Job>),
+
+    /// A message entered the inbox, at `index` of its queue.
+    Inserted {
+        mail: Mail,
+        index: usize,
+    },
+    Claimed {
+        id: String,
+    },
+    Discarded {
+        id: String,
+    },
+    MessageLogged {
+        id: String,
+    },
+
+    /// The model's answer is complete, with the calls that it makes.
+    Replied {
+        calls: Vec<ToolCall>,
+    },
+    /// DSH sleeps before it retries a failed request.
+    BackingOff,
+    /// The agent, or this call of it, waits for a person.
+    Asking {
+        call_id: String,
+    },
+    ResultLogged {
+        call_id: String,
+    },
+    /// A timer that this agent's task asked for.
+    Tick,
+}
+
+/// A place where the agent asks whether it may go on.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Gate {
+    /// Before a step is prepared.
+    Step,
+    /// Before each attempt at a model request.
+    Request,
+    /// Before a call's policy and approval.
+    Admit { call_id: String },
+    /// Before a call's body.
+    Start { call_id: String },
+    /// After a person answered a call's question.
+    Answer { call_id: String },
+    /// After a call's body.
+    End { call_id: String, failed: bool, output: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Verdict {
+    Pass,
+    /// The call gets this text as its result.
+    Skip {
+        reason: String,
+    },
+    /// The call's body runs again.
+    Rerun,
+    /// The step takes this message from the inbox.
+    Redirect {
+        message_id: String,
+    },
+}
+
+/// A message in an agent's inbox.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Mail {
+    pub id: String,
+    pub origin: Origin,
+    pub queue: Queue,
+    /// The start of its text.
+    pub text: String,
+    /// DSH's whole message, as JSON text.
+    pub json: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Origin {
+    /// DSH's own prompt API.
+    Person,
+    /// Sent as the user by a program.
+    Prompt,
+    /// From a job or a subagent.
+    Notice,
+    GoalRound,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Queue {
+    NextStep,
+    NextTurn,
+}
+
+/// What the end of DSH's log says about a stored record.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct LogTail {
+    pub delivered_messages: Vec<String>,
+    /// Calls of the last step that have a result of their own.
+    pub finished_calls: Vec<String>,
+    /// When the latest turn that the model answered in began.
+    pub answered_turn_at: Option<Millis>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Effect {
+    /// Lets a held gate go.
+    Release {
+        ticket: Ticket,
+        verdict: Verdict,
+    },
+    /// Resolves a promise with this JSON text.
+    Resolve {
+        ticket: Ticket,
+        json: String,
+    },
+    CutRequest {
+        agent: SessionId,
+    },
+    KillCall {
+        agent: SessionId,
+        call_id: String,
+    },
+    StopExternal {
+        agent: SessionId,
+        parent: SessionId,
+    },
+    EndTurn {
+        agent: SessionId,
+        keep_inbox: bool,
+    },
+    SetGoal {
+        agent: SessionId,
+        armed: bool,
+    },
+    /// Puts a message at `index` of its queue, wherever it is now, without waking the agent.
+    Place {
+        agent: SessionId,
+        mail: Mail,
+        index: usize,
+    },
+    Drop {
+        agent: SessionId,
+        message_id: String,
+    },
+    /// Starts a turn with this message from the inbox, ahead of the queue.
+    Lead {
+        agent: SessionId,
+        message_id: String,
+    },
+    /// Sends the plugin's own message: as a turn ahead of the queue, or else along with the next one.
+    Note {
+        agent: SessionId,
+        text: String,
+        wake: bool,
+    },
+    Load {
+        agent: SessionId,
+    },
+    ReadLog {
+        agent: SessionId,
+        since: Millis,
+    },
+    /// Asks for a `Tick`, for one task or for the plugin as a whole.
+    Timer {
+        agent: Option<SessionId>,
+        ms: Millis,
+    },
+    /// Asks the host to call `expire` with this ticket, unless it is resolved first.
+    Expire {
+        ticket: Ticket,
+        ms: Millis,
+    },
+    /// Asks the host to call `save` until nothing is left.
+    Save,
+    /// Asks the host to call `survey`.
+    Survey,
+    CheckExistence {
+        sessions: Vec<SessionId>,
+    },
+    Changed {
+        sessions: Vec<SessionId>,
+    },
+    /// The commands' descriptions are in another language now.
+    LanguageChanged,
+    Warn {
+        text: String,
+    },
+}
+
+/// What the host knows when the plugin starts.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Startup {
+    /// `DSH_TASK_CONTROL_STATE_DIR`
+    pub state_dir: Option<String>,
+    /// `DSH_HOME`
+    pub home: Option<String>,
+    /// The plugin row's `config`.
+    #[serde(default)]
+    #[cfg_attr(test, ts(type = "unknown"))]
+    pub config: serde_json::Value,
+}

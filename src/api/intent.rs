@@ -1,0 +1,89 @@
+//! What a person or a plugin asks for, whichever way it came in.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::SessionId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    Pause(PauseOptions),
+    Resume(ResumeOptions),
+    Cancel(CancelOptions),
+    /// Hides what the last cancel or failure left on show.
+    Dismiss,
+    Status,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Session(SessionId),
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct PauseOptions {
+    pub mode: Option<Mode>,
+    /// What a safe pause does with reasoning in flight.
+    pub reason: Option<Reasoning>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct ResumeOptions {
+    /// Alone, means `choice: 'rerun'`.
+    pub confirm: Option<bool>,
+    /// For every call that `choices` does not name.
+    pub choice: Option<Choice>,
+    /// By a call's `callId`, or by its `key` where two subagents use the same id.
+    pub choices: Option<BTreeMap<String, Choice>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct CancelOptions {
+    /// Also drops the queued messages.
+    pub clear: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    #[default]
+    Safe,
+    Force,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Reasoning {
+    #[default]
+    Wait,
+    Stop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Choice {
+    Rerun,
+    Skip,
+}
+
+/// A mode and a reasoning rule in one, weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Strength {
+    #[default]
+    SafeWait,
+    SafeStop,
+    Force,
+}

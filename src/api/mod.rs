@@ -1,0 +1,13 @@
+//! The types that cross a boundary. `cargo test` writes their TypeScript twins to `generated/`.
+
+pub mod host;
+pub mod intent;
+pub mod route;
+pub mod service;
+pub mod view;
+
+pub type SessionId = String;
+/// Milliseconds since the Unix epoch.
+pub type Millis = u64;
+/// Names a promise that the host holds until an effect resolves it.
+pub type Ticket = u32;

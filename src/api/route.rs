@@ -1,0 +1,89 @@
+//! The body and the answer of `POST /api/task-control`.
+
+use serde::{Deserialize, Serialize};
+
+use super::intent::{CancelOptions, PauseOptions, ResumeOptions};
+use super::service::Reply;
+use super::view::TaskView;
+use super::{Millis, SessionId};
+use crate::settings::{Settings, SettingsPatch};
+use crate::text::Lang;
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct RouteRequest {
+    /// The page's language, for the answer and for later command replies.
+    pub lang: Option<Lang>,
+    pub action: Action,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum Action {
+    /// Answers at once unless `version` is current; then at the next change, or after 2 seconds.
+    Poll {
+        #[cfg_attr(test, ts(optional))]
+        version: Option<String>,
+        /// The sessions on show. They are listed even when the list is cut.
+        #[serde(default)]
+        watch: Vec<SessionId>,
+    },
+    Pause {
+        target: RouteTarget,
+        #[serde(default)]
+        options: PauseOptions,
+    },
+    Resume {
+        target: RouteTarget,
+        #[serde(default)]
+        options: ResumeOptions,
+    },
+    Cancel {
+        target: RouteTarget,
+        #[serde(default)]
+        options: CancelOptions,
+    },
+    Dismiss {
+        target: RouteTarget,
+    },
+    Settings {
+        changes: SettingsPatch,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum RouteTarget {
+    All,
+    SessionId(SessionId),
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+pub struct RouteAnswer {
+    /// Null for a poll.
+    pub reply: Option<Reply>,
+    /// Null for a poll that saw no change, and for a request that could not be read.
+    pub snapshot: Option<Snapshot>,
+}
+
+/// Everything that any tab shows.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Snapshot {
+    /// `<instance>:<counter>`. Within one instance, a higher counter is newer.
+    pub version: String,
+    /// The host's clock, which all other times are read against.
+    pub now: Millis,
+    /// Newest task first, each followed by its subagents. A session that is not here is idle.
+    pub tasks: Vec<TaskView>,
+    /// How many older tasks were left out.
+    pub more_tasks: usize,
+    pub settings: Settings,
+    /// Trouble with the settings, as sentences for the user.
+    pub settings_problems: Vec<String>,
+}

@@ -1,0 +1,162 @@
+//! What a task looks like from outside. The browser, the service and the replies all read this.
+
+use serde::{Deserialize, Serialize};
+
+use super::intent::Strength;
+use super::{Millis, SessionId};
+
+/// One session with everything below it. A subagent has a view of its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct TaskView {
+    pub session_id: SessionId,
+    /// Set for a subagent.
+    pub parent_id: Option<SessionId>,
+    /// The start of the prompt. Empty when it is not known.
+    pub title: String,
+    pub phase: Phase,
+    pub can: Abilities,
+    /// Set while pausing or paused.
+    pub pause: Option<PauseView>,
+    /// What keeps the phase at `pausing`.
+    pub waiting_for: Vec<Awaited>,
+    /// The held and interrupted calls that resume needs a choice for.
+    pub calls: Vec<PendingCall>,
+    /// The paused task has an open question or approval.
+    pub awaits_user: bool,
+    /// Messages that the pause keeps waiting.
+    pub waiting_messages: usize,
+    /// Background jobs that still run. A pause leaves them running.
+    pub jobs: Vec<Job>,
+    /// What the last cancel killed and left, until the next turn or a dismissal.
+    pub cancelled: Option<CancelReport>,
+    /// Why the last turn failed, until the next turn or a dismissal.
+    pub failure: Option<String>,
+    /// Trouble with this task's stored state, as sentences for the user.
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    #[default]
+    Idle,
+    Running,
+    Pausing,
+    Paused,
+}
+
+/// Which of the three controls would do something now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Abilities {
+    pub pause: bool,
+    pub resume: bool,
+    pub cancel: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct PauseView {
+    pub cause: Cause,
+    pub strength: Strength,
+    pub since: Millis,
+    /// The session that was paused: this one, or one above it.
+    pub owner: SessionId,
+    /// DSH or the plugin stopped since, so resuming sends the model one short message.
+    pub restarted: bool,
+    /// A person's message will end the pause as soon as it lands.
+    pub redirecting: bool,
+    /// Paused, on disk, and no job of the task runs.
+    pub safe_to_close: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Cause {
+    /// A person or a plugin asked.
+    #[default]
+    User,
+    /// The task's record could not be read, so it is taken to be paused.
+    UnreadableRecord,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Awaited {
+    pub kind: AwaitedKind,
+    pub session_id: SessionId,
+    /// Set for the kinds `call`, `program` and `killedCall`.
+    pub call: Option<CallView>,
+    pub since: Millis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum AwaitedKind {
+    /// The model's answer.
+    Model,
+    /// DSH's own work between two steps, such as a compaction.
+    Host,
+    Call,
+    /// A code-mode program, which a hold would run out of time.
+    Program,
+    /// A call that was told to stop and has not.
+    KilledCall,
+    /// A subagent that runs outside DSH.
+    ExternalSubagent,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct CallView {
+    /// Unique in the task, unlike `callId`. Use it in `choices`.
+    pub key: String,
+    pub call_id: String,
+    pub session_id: SessionId,
+    pub name: String,
+    /// The model's own description of the call. Empty when it gave none.
+    pub purpose: String,
+    /// The command, the path or else the arguments, cut to 2,000 characters.
+    pub detail: String,
+    /// How many characters were cut from `detail`.
+    pub detail_omitted: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PendingCall {
+    #[serde(flatten)]
+    pub call: CallView,
+    /// It was killed and its outcome is unknown. Otherwise it is held, and never started.
+    pub interrupted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Job {
+    pub id: String,
+    pub label: String,
+    pub started_at: Millis,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct CancelReport {
+    pub at: Millis,
+    /// Calls that had started, and so may have had side effects.
+    pub killed: Vec<CallView>,
+    pub stopped_subagents: usize,
+    /// Queued messages that remain. They run before the next one.
+    pub kept_messages: usize,
+    pub dropped_messages: usize,
+}

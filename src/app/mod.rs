@@ -1,0 +1,165 @@
+//! Joins the state machine, the store and the settings. Every way in ends in `App::execute`.
+
+mod answers;
+mod disk;
+mod preferences;
+mod requests;
+mod waiters;
+
+use std::collections::HashSet;
+use std::mem;
+use std::sync::Arc;
+
+pub use self::answers::to_json;
+pub use self::disk::{Chore, ChoreResult};
+use self::preferences::Preferences;
+pub use self::requests::ServiceCall;
+use self::waiters::Waiter;
+use crate::api::host::{Effect, Event, Gate, Startup};
+use crate::api::intent::{Choice, Intent, Target};
+use crate::api::view::Phase;
+use crate::api::{Millis, SessionId};
+use crate::engine::{Engine, Outcome, Passage};
+use crate::store::{self, Store};
+use crate::text::Lang;
+
+pub struct App {
+    engine: Engine,
+    store: Arc<Store>,
+    home: String,
+    preferences: Preferences,
+    /// The sessions whose records have been read or written.
+    seen: Arc<HashSet<SessionId>>,
+    surveyed_at: Option<Millis>,
+    waiters: Vec<Waiter>,
+    /// With `changes`, names one state of everything that the browser shows.
+    instance: Millis,
+    changes: u64,
+    /// Something changed that is no task's: a setting, or a finished write of one.
+    touched: bool,
+    closed: bool,
+}
+
+/// What a command did to one task, and the revision of the record that holds it.
+struct Done {
+    session: SessionId,
+    outcome: Outcome,
+    revision: u64,
+}
+
+impl App {
+    pub fn new(startup: Startup, now: Millis) -> Self {
+        let default_home = || dirs::home_dir().unwrap_or_default().join(".dsh");
+        let home = store::path_from_variable(startup.home.as_deref()).unwrap_or_else(default_home);
+        let folder =
+            store::path_from_variable(startup.state_dir.as_deref()).unwrap_or_else(|| home.join("task-control"));
+        let store = Arc::new(Store::new(folder));
+        let home = home.display().to_string();
+        let mut app = Self {
+            engine: Engine::new(home.clone()),
+            preferences: Preferences::new(startup.config, store.read_settings()),
+            store,
+            home,
+            seen: Arc::default(),
+            surveyed_at: None,
+            waiters: Vec::new(),
+            instance: now,
+            changes: 0,
+            touched: false,
+            closed: false,
+        };
+        let warnings = app.preferences.problems().into_iter().map(|text| Effect::Warn { text });
+        app.engine.io.effects.extend(warnings);
+        app
+    }
+
+    pub fn set_time(&mut self, now: Millis) {
+        self.engine.io.now = now;
+    }
+
+    pub fn lang(&self) -> Lang {
+        self.preferences.lang()
+    }
+
+    pub fn event(&mut self, agent: &str, event: Event) {
+        match event {
+            Event::Loaded { parent: None, .. } | Event::Deleted if !self.closed => self.claim(agent),
+            // The host that had the task may have let go of it since.
+            Event::Inserted { .. } if !self.closed && self.engine.root_of(agent).is_some() => self.claim(agent),
+            _ => {}
+        }
+        self.engine.event(agent, event);
+    }
+
+    pub fn gate(&mut self, agent: &str, gate: Gate) -> Passage {
+        self.engine.gate(agent, gate)
+    }
+
+    pub fn tick(&mut self) {
+        self.engine.tick();
+    }
+
+    /// Parks every paused task, and returns the agents whose turns end for that.
+    pub fn close(&mut self) -> Vec<SessionId> {
+        if mem::replace(&mut self.closed, true) { Vec::new() } else { self.engine.close() }
+    }
+
+    /// After the last write: answers whoever still waits, and lets other hosts have the tasks.
+    pub fn release(&mut self) {
+        self.answer_waiters(|_| true);
+        self.store.unlock_all();
+    }
+
+    /// Ends a transition. The effects may call back into the app.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        let sessions = self.engine.take_changed();
+        if mem::take(&mut self.touched) || !sessions.is_empty() {
+            self.changes += 1;
+            self.answer_waiters(|_| false);
+        }
+        if !sessions.is_empty() {
+            self.effect(Effect::Changed { sessions });
+        }
+        mem::take(&mut self.engine.io.effects)
+    }
+
+    fn execute(&mut self, target: &Target, intent: &Intent) -> Vec<Done> {
+        let sessions = match target {
+            Target::Session(session) => vec![session.clone()],
+            Target::All => self.all_tasks(intent),
+        };
+        let execute = |session: SessionId| {
+            match intent {
+                Intent::Resume(_) | Intent::Cancel(_) => self.claim(&session),
+                _ => self.look_up(&session),
+            }
+            let outcome = match (target, intent) {
+                (Target::All, Intent::Resume(options)) => {
+                    self.engine.resume_paced(&session, options.choice == Some(Choice::Skip))
+                }
+                _ => self.engine.command(&session, intent, self.preferences.settings()),
+            };
+            self.release_if_unused(&session);
+            Done { revision: self.engine.revision(&session), session, outcome }
+        };
+        sessions.into_iter().map(execute).collect()
+    }
+
+    /// Oldest first.
+    fn all_tasks(&mut self, intent: &Intent) -> Vec<SessionId> {
+        // A stored task is paused already.
+        if !matches!(intent, Intent::Pause(_)) {
+            self.survey_now();
+        }
+        let roots = self.engine.listed().into_iter().rev().filter_map(<[_]>::first);
+        roots.filter(|root| root.phase != Phase::Idle).map(|root| root.session_id.clone()).collect()
+    }
+
+    fn effect(&mut self, effect: Effect) {
+        self.engine.io.effects.push(effect);
+    }
+
+    fn now(&self) -> Millis {
+        self.engine.io.now
+    }
+}

@@ -1,0 +1,76 @@
+//! The settings in force: the defaults, under the plugin row's `config`, the file, and unsaved changes.
+
+use serde_json::Value;
+
+use crate::settings::{Language, Settings, SettingsPatch};
+use crate::store::{SettingsFile, SettingsProblem};
+use crate::text::{Lang, mistakes};
+
+const ROW_CONFIG: &str = "task-control config";
+
+pub struct Preferences {
+    config: SettingsFile,
+    pub file: SettingsFile,
+    /// Changes that are not in the file, yet or at all.
+    unsaved: SettingsPatch,
+    pub revision: u64,
+    /// The revision that the last write was started for, and the one that it ended for.
+    writing: u64,
+    pub saved: u64,
+    pub write_problem: Option<SettingsProblem>,
+    /// The last page's language, or the system's.
+    pub ambient_lang: Lang,
+}
+
+impl Preferences {
+    pub fn new(config: Value, file: SettingsFile) -> Self {
+        let config = match serde_json::from_value::<Option<_>>(config) {
+            Ok(fields) => SettingsFile::from_fields(ROW_CONFIG, fields.unwrap_or_default()),
+            Err(error) => SettingsFile::unreadable(ROW_CONFIG.into(), error.to_string()),
+        };
+        let (unsaved, ambient_lang) = (SettingsPatch::default(), Lang::of_system());
+        Self { config, file, unsaved, revision: 0, writing: 0, saved: 0, write_problem: None, ambient_lang }
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings::default().with(self.config.patch).with(self.file.patch).with(self.unsaved)
+    }
+
+    pub fn lang(&self) -> Lang {
+        match self.settings().language {
+            Language::Auto => self.ambient_lang,
+            Language::En => Lang::En,
+            Language::Zh => Lang::Zh,
+        }
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        self.problems_in(self.lang())
+    }
+
+    pub fn problems_in(&self, lang: Lang) -> Vec<String> {
+        self.config
+            .problems
+            .iter()
+            .chain(&self.file.problems)
+            .map(|problem| mistakes::settings(lang, problem))
+            .collect()
+    }
+
+    pub fn change(&mut self, patch: SettingsPatch) {
+        self.unsaved = self.unsaved.then(patch);
+        self.revision += 1;
+    }
+
+    pub fn start_write(&mut self) -> Option<SettingsPatch> {
+        (std::mem::replace(&mut self.writing, self.revision) < self.revision).then_some(self.unsaved)
+    }
+
+    pub fn finish_write(&mut self, problem: Option<SettingsProblem>, file: SettingsFile) {
+        self.saved = self.writing;
+        if problem.is_none() && self.saved == self.revision {
+            self.unsaved = SettingsPatch::default();
+        }
+        (self.write_problem, self.file) = (problem, file);
+    }
+}

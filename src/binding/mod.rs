@@ -1,0 +1,113 @@
+//! The only module that knows Node. It converts, and decides nothing.
+
+mod bridge;
+mod chores;
+mod registration;
+
+use std::rc::Rc;
+
+use napi::bindgen_prelude::{AsyncTask, Function, Object};
+use napi::{Env, Result, Unknown};
+use napi_derive::napi;
+
+use self::bridge::{Answer, Bridge, read};
+use self::chores::{Background, Finished};
+use crate::api::host::Verdict;
+use crate::app::to_json;
+use crate::engine::Passage;
+use crate::grammar::Command;
+
+/// The plugin's core. `host/addon.ts` describes it for TypeScript.
+#[napi]
+pub struct Core {
+    bridge: Rc<Bridge>,
+}
+
+#[napi]
+impl Core {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(startup: String, port: Object) -> Result<Self> {
+        Ok(Self { bridge: Rc::new(Bridge::new(read(&startup)?, &port)?) })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn tell(&self, env: &Env, agent: String, event: String) -> Result<()> {
+        let event = read(&event)?;
+        self.bridge.run(env, |app| app.event(&agent, event))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn gate<'env>(&self, env: &'env Env, agent: String, gate: String) -> Result<Option<Unknown<'env>>> {
+        let gate = read(&gate)?;
+        self.bridge.answer(env, |app| match app.gate(&agent, gate) {
+            Passage::Now(Verdict::Pass) => Answer::Nothing,
+            Passage::Now(verdict) => Answer::Now(to_json(&verdict)),
+            Passage::Later(ticket) => Answer::Later(ticket),
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn route<'env>(&self, env: &'env Env, body: String) -> Result<Option<Unknown<'env>>> {
+        self.bridge.answer(env, |app| Answer::Later(app.route(&body)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn tick(&self, env: &Env) -> Result<()> {
+        self.bridge.run(env, |app| app.tick())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn expire(&self, env: &Env, ticket: u32) -> Result<()> {
+        self.bridge.run(env, |app| app.expire(ticket))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn save(&self, env: &Env) -> Result<Option<(AsyncTask<Background>, Vec<String>)>> {
+        Ok(self.bridge.run(env, |app| app.start_save())?.map(|(chore, agents)| (Background::start(chore), agents)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn survey(&self, env: &Env) -> Result<AsyncTask<Background>> {
+        self.bridge.run(env, |app| Background::start(app.start_survey()))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn finish(&self, env: &Env, finished: &mut Finished) -> Result<()> {
+        finished.result.take().map_or(Ok(()), |result| self.bridge.run(env, |app| app.finish(result)))
+    }
+
+    /// Provides `taskControl` for as long as the context lives.
+    #[napi(catch_unwind)]
+    pub fn provide(&self, env: &Env, ctx: Object, subscribe: Function) -> Result<()> {
+        registration::provide_service(env, &self.bridge, ctx, subscribe)
+    }
+
+    /// Registers one command with a registry, and returns its disposer.
+    #[napi(catch_unwind)]
+    pub fn register_command<'env>(
+        &self,
+        env: &'env Env,
+        registry: Object<'env>,
+        name: String,
+    ) -> Result<Unknown<'env>> {
+        let command = Command::SHORT.into_iter().find(|command| command.name() == name).unwrap_or(Command::TaskControl);
+        registration::register_command(env, &self.bridge, registry, command)
+    }
+
+    #[napi(getter)]
+    pub fn short_commands(&self) -> Vec<&'static str> {
+        Command::SHORT.map(Command::name).to_vec()
+    }
+
+    #[napi(catch_unwind)]
+    pub fn close(&self, env: &Env) -> Result<Vec<String>> {
+        self.bridge.run(env, |app| app.close())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn release(&self, env: &Env) -> Result<()> {
+        let released = self.bridge.run(env, |app| app.release());
+        self.bridge.disconnect();
+        released
+    }
+}

@@ -1,0 +1,209 @@
+//! Keeps a task in step with what its agents do.
+
+use std::sync::Arc;
+
+use super::Io;
+use super::agent::{Activity, Agent, Quiet, Redirect, TITLE_LIMIT};
+use super::call::{Call, CallState};
+use super::mailbox::Mailbox;
+use super::task::{ROOT, Task};
+use crate::api::host::{Effect, Event, Mail, Origin, Queue, Verdict};
+use crate::words;
+
+const FAILURE_LIMIT: usize = 500;
+
+impl Event {
+    /// Part of every step, and of no consequence to a task that nobody paused.
+    pub fn is_routine(&self) -> bool {
+        matches!(self, Self::Replied { .. } | Self::MessageLogged { .. } | Self::ResultLogged { .. })
+    }
+}
+
+impl Task {
+    pub fn event(&mut self, id: &str, event: Event, io: &mut Io) {
+        let index = match (&event, self.agents.get_index_of(id)) {
+            (_, Some(index)) => index,
+            (Event::Loaded { parent: Some(parent), .. } | Event::ExternalStarted { parent, .. }, None) => {
+                self.agents.insert_full(id.into(), Agent { parent: Some(parent.clone()), ..Agent::default() }).0
+            }
+            _ => return,
+        };
+        let parked = self.parked.is_some();
+        let agent = &mut self.agents[index];
+        match event {
+            Event::Tick => self.timer = None,
+            Event::Loaded { inbox, .. } => {
+                agent.loaded = true;
+                agent.mailbox = Mailbox::holding(inbox);
+                self.ask_for_log(io);
+            }
+            Event::LogRead(tail) => self.reconcile(&tail, io),
+            Event::LoadFailed { error } => self.stay_parked(error),
+            Event::Deleted if !agent.loaded && self.disk.owned => self.forget_stored(),
+            Event::Deleted => {}
+            Event::Jobs(jobs) => agent.jobs = jobs,
+            Event::Inserted { mail, index: position } => self.inserted(index, mail, position, io),
+            Event::Discarded { id } => {
+                agent.mailbox.remove(&id);
+                if let Some(hold) = agent.hold.as_mut().filter(|hold| hold.redirect.as_ref() == Some(&id)) {
+                    hold.redirect = None;
+                }
+            }
+            Event::Gone => self.gone(index, io),
+            Event::Running { .. } if parked => self.refuse_wake(index, io),
+            // A parked task's turns are over. What they still report would only blur its record.
+            _ if parked => {}
+
+            Event::ExternalStarted { label, .. } => {
+                agent.loaded = true;
+                agent.title = words::clip(&label, TITLE_LIMIT);
+                agent.enter(Activity::External { told_to_stop: false }, io.now);
+            }
+            Event::Running { owner } => self.running(index, owner, io),
+            Event::TurnStarted => {
+                agent.turn_since = io.now;
+                agent.wants_prompt = true;
+                agent.mailbox.forget_claimed();
+                agent.enter(Activity::Preparing, io.now);
+            }
+            Event::Idle => idle(agent, io),
+            Event::Aborted { disposed } => self.aborted(index, disposed, io),
+            Event::Failed { message } => agent.failure = Some(words::clip(&message, FAILURE_LIMIT)),
+            Event::Goal { armed } => agent.goal_armed = armed,
+            Event::Claimed { id } => claimed(agent, &id),
+            Event::MessageLogged { id } => agent.mailbox.note_logged(&id),
+            _ if agent.activity == Activity::Stopping => {}
+
+            Event::Replied { calls } => {
+                agent.mailbox.forget_claimed();
+                agent.redirect.take_if(|redirect| *redirect == Redirect::Sent);
+                agent.calls =
+                    calls.into_iter().map(|tool| Call::new(Arc::new(tool), CallState::Planned, io.now)).collect();
+                agent.enter(Activity::Calling, io.now);
+            }
+            Event::BackingOff => agent.enter(Activity::BackingOff, io.now),
+            Event::Asking { call_id } => {
+                if let Some(call) = agent.call(&call_id).filter(|call| !call.is_program() && !call.was_killed()) {
+                    call.asking = true;
+                }
+            }
+            Event::ResultLogged { call_id } => {
+                let position = agent.calls.iter().position(|call| call.tool.call_id == call_id);
+                if let Some(ticket) = position.and_then(|position| agent.calls.remove(position).ticket) {
+                    io.effects.push(Effect::Release { ticket, verdict: Verdict::Pass });
+                }
+            }
+        }
+    }
+
+    fn running(&mut self, index: usize, owner: Option<String>, io: &mut Io) {
+        let asleep = self.agents[index].quiet == Some(Quiet::Asleep)
+            || self.lineage(index).skip(1).any(|above| self.agents[above].quiet.is_some());
+        let agent = &mut self.agents[index];
+        agent.lingers_until = None;
+        agent.calls.clear();
+        agent.enter(Activity::Preparing, io.now);
+        if asleep {
+            return self.refuse_wake(index, io);
+        }
+        (agent.quiet, agent.cancelled, agent.failure) = (None, None, None);
+        agent.turn_since = io.now;
+        agent.owner = owner.clone();
+        match self.parent(index) {
+            None => self.began = io.now,
+            Some(parent) => {
+                if let Some(call) = owner.and_then(|owner| self.agents[parent].call(&owner)) {
+                    call.delegated = !call.is_program();
+                }
+            }
+        }
+    }
+
+    /// Ends a turn before it has begun, which takes no message and logs nothing.
+    pub fn refuse_wake(&mut self, index: usize, io: &mut Io) {
+        // DSH keeps a subagent loaded while its inbox is not empty.
+        io.effects.push(Effect::EndTurn { agent: self.id(index).clone(), keep_inbox: index == ROOT });
+        if self.parked.is_none() {
+            self.agents[index].wind_down(io);
+        }
+    }
+
+    fn aborted(&mut self, index: usize, disposed: bool, io: &mut Io) {
+        if !self.agents[index].has_turn() {
+            return;
+        }
+        if disposed && index == ROOT && self.disk.record.is_some() {
+            self.close(io);
+        } else if self.agents[index].hold.is_some() {
+            self.cancel(&self.id(index).clone(), false, io);
+        } else {
+            self.agents[index].redirect = None;
+            self.agents[index].wind_down(io);
+        }
+    }
+
+    fn gone(&mut self, index: usize, io: &mut Io) {
+        if index == ROOT && self.disk.record.is_some() {
+            self.close(io);
+        }
+        let parked = self.parked.is_some();
+        let agent = &mut self.agents[index];
+        agent.loaded = false;
+        agent.jobs.clear();
+        if parked {
+            return;
+        }
+        agent.wind_down(io);
+        *agent = Agent { parent: agent.parent.take(), turn_since: agent.turn_since, ..Agent::default() };
+        if index != ROOT {
+            let (id, gone) = self.agents.shift_remove_index(index).expect("the index was just used");
+            for child in self.agents.values_mut().filter(|child| child.parent.as_ref() == Some(&id)) {
+                (child.parent, child.owner) = (gone.parent.clone(), None);
+            }
+        }
+    }
+
+    fn inserted(&mut self, index: usize, mail: Mail, position: usize, io: &mut Io) {
+        let (id, agent) = self.entry(index);
+        let mail = Arc::new(mail);
+        // An edit, or a message that we moved, is no news. "Send now" on a queued message is.
+        if agent.mailbox.insert(mail.clone(), position).is_some_and(|queue| queue == mail.queue) {
+            return;
+        }
+        let notice = mail.origin == Origin::Notice;
+        if mail.origin == Origin::Person
+            && let Some(hold) = agent.hold.as_mut().filter(|hold| hold.pauses())
+        {
+            hold.redirect.get_or_insert_with(|| mail.id.clone());
+        }
+        if mail.origin == Origin::Person || (!notice && mail.queue == Queue::NextTurn) {
+            agent.quiet = None;
+            if agent.activity == Activity::Stopping {
+                agent.linger(io.now);
+            }
+        } else if let Some(quiet) = &mut agent.quiet {
+            *quiet = if notice || agent.activity != Activity::Idle { Quiet::Asleep } else { Quiet::Wakeable };
+            agent.mailbox.defer_notices(id, io);
+        }
+    }
+}
+
+fn idle(agent: &mut Agent, io: &mut Io) {
+    // A subagent's report wakes its parent only after it has gone idle. A pause must not lapse in between.
+    let reports = agent.parent.is_some() && agent.has_turn() && agent.mailbox.is_empty();
+    agent.wind_down(io);
+    agent.calls.clear();
+    agent.mailbox.forget_claimed();
+    agent.enter(Activity::Idle, io.now);
+    if reports {
+        agent.linger(io.now);
+    }
+}
+
+fn claimed(agent: &mut Agent, id: &str) {
+    let Some(mail) = agent.mailbox.claim(id) else { return };
+    if agent.wants_prompt && matches!(mail.origin, Origin::Person | Origin::Prompt) {
+        agent.wants_prompt = false;
+        agent.set_prompt(Some(mail));
+    }
+}

@@ -1,0 +1,45 @@
+//! The hold: one pause, whatever caused it.
+
+use crate::api::Millis;
+use crate::api::intent::Strength;
+use crate::api::view::Cause;
+
+#[derive(Clone, Debug)]
+pub struct Hold {
+    pub cause: Cause,
+    pub strength: Strength,
+    pub since: Millis,
+    pub stage: Stage,
+    /// The revision of the record that `Landing` or `Resuming` waits for.
+    pub awaited_revision: Option<u64>,
+    /// When a forced pause stops waiting for quick calls.
+    pub kill_at: Option<Millis>,
+    /// The person's message that ends this hold.
+    pub redirect: Option<String>,
+    /// Waits for its turn in a "resume all".
+    pub paced: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Pausing,
+    Landing,
+    Paused,
+    Resuming,
+}
+
+impl Hold {
+    pub fn new(cause: Cause, strength: Strength, since: Millis, stage: Stage) -> Self {
+        Self { cause, strength, since, stage, awaited_revision: None, kill_at: None, redirect: None, paced: false }
+    }
+
+    pub fn enter(&mut self, stage: Stage) {
+        self.stage = stage;
+        self.awaited_revision = None;
+    }
+
+    /// A resuming hold still closes the gates, but is no pause any more.
+    pub fn pauses(&self) -> bool {
+        self.stage != Stage::Resuming
+    }
+}

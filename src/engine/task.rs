@@ -1,0 +1,152 @@
+//! A session with every subagent below it, and the questions that need the whole tree.
+
+use indexmap::IndexMap;
+
+use super::agent::Agent;
+use super::call::{Call, CallState};
+use super::hold::{Hold, Stage};
+use super::outcome::Problem;
+use super::parked::{Parked, Unplaced};
+use super::record::Record;
+use crate::api::view::TaskView;
+use crate::api::{Millis, SessionId};
+
+pub const ROOT: usize = 0;
+
+pub struct Task {
+    /// The session first, and every parent before its children.
+    pub agents: IndexMap<SessionId, Agent>,
+    pub began: Millis,
+    /// Set while the task is paused with no turn.
+    pub parked: Option<Parked>,
+    /// Recorded messages that DSH's inbox may have lost.
+    pub unplaced: Option<Unplaced>,
+    pub disk: Disk,
+    /// When the timer that is under way fires.
+    pub timer: Option<Millis>,
+    /// The views last published, one for each agent.
+    pub shown: Vec<TaskView>,
+}
+
+#[derive(Default)]
+pub struct Disk {
+    /// Whether this host may change the record.
+    pub owned: bool,
+    /// What should be on disk.
+    pub record: Option<Record>,
+    pub revision: u64,
+    pub saved: u64,
+    pub write_problem: Option<Problem>,
+}
+
+impl Disk {
+    pub fn finish_write(&mut self, revision: u64, problem: Option<Problem>) {
+        self.saved = self.saved.max(revision);
+        self.write_problem = problem;
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.saved >= self.revision
+    }
+}
+
+impl Task {
+    pub fn new(root: &str) -> Self {
+        Self {
+            agents: IndexMap::from([(root.into(), Agent::default())]),
+            began: 0,
+            parked: None,
+            unplaced: None,
+            disk: Disk { owned: true, ..Disk::default() },
+            timer: None,
+            shown: Vec::new(),
+        }
+    }
+
+    pub fn id(&self, index: usize) -> &SessionId {
+        self.agents.get_index(index).expect("indices come from this task").0
+    }
+
+    pub fn entry(&mut self, index: usize) -> (&SessionId, &mut Agent) {
+        self.agents.get_index_mut(index).expect("indices come from this task")
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.agents.get_index_of(self.agents[index].parent.as_ref()?)
+    }
+
+    /// The agent, then its parent, and so on up.
+    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.parent(index))
+    }
+
+    /// The agent and all below it, parents first.
+    pub fn subtree(&self, top: usize) -> Vec<usize> {
+        (top..self.agents.len()).filter(|&index| top == ROOT || self.lineage(index).any(|above| above == top)).collect()
+    }
+
+    /// The part of a subtree that resumes with its top: all but subagents that are paused on their own.
+    pub fn resumed_with(&self, top: usize) -> Vec<usize> {
+        let paused_alone =
+            |index| self.lineage(index).take_while(|&i| i != top).any(|i| self.agents[i].pause().is_some());
+        self.subtree(top).into_iter().filter(|&index| !paused_alone(index)).collect()
+    }
+
+    /// The parent's call that waits for this agent, while it runs.
+    pub fn owning_call(&self, index: usize) -> Option<&Call> {
+        let owner = self.agents[index].owner.as_ref()?;
+        self.agents[self.parent(index)?].calls.iter().find(|call| &call.tool.call_id == owner && call.is_in_flight())
+    }
+
+    /// The agents whose holds reach this one. None reaches into a program, which has a deadline.
+    fn reach(&self, index: usize) -> impl Iterator<Item = usize> {
+        let above =
+            |&index: &usize| self.parent(index).filter(|_| !self.owning_call(index).is_some_and(Call::is_program));
+        std::iter::successors(Some(index), above)
+    }
+
+    pub fn pauses_over(&self, index: usize) -> impl Iterator<Item = (usize, &Hold)> {
+        self.reach(index).filter_map(|index| Some((index, self.agents[index].pause()?)))
+    }
+
+    pub fn gates_closed(&self, index: usize) -> bool {
+        self.reach(index).any(|i| self.agents[i].hold.is_some() || (i != index && self.agents[i].redirect.is_some()))
+    }
+
+    pub fn is_active(&self, top: usize) -> bool {
+        self.agents[top].is_active() || self.subtree(top).into_iter().any(|index| self.agents[index].is_active())
+    }
+
+    pub fn has_hold(&self) -> bool {
+        self.agents.values().any(|agent| agent.hold.is_some())
+    }
+
+    /// Nothing is held, recorded or on show, so a routine step changes nothing that anyone sees.
+    pub fn is_plain(&self) -> bool {
+        let plain = |agent: &Agent| {
+            agent.hold.is_none()
+                && agent.redirect.is_none()
+                && agent.jobs.is_empty()
+                && !agent.calls.iter().any(|call| call.ticket.is_some() || call.state == CallState::Killing)
+        };
+        self.disk.record.is_none() && self.agents.values().all(plain) && !self.has_agent_at_gate()
+    }
+
+    /// A parked task that was told to resume, and has not yet.
+    pub fn is_waking(&self) -> bool {
+        self.parked.is_some() && self.agents[ROOT].hold.as_ref().is_some_and(|hold| hold.stage == Stage::Resuming)
+    }
+
+    /// Nothing is left to remember.
+    pub fn is_spent(&self) -> bool {
+        self.agents.len() == 1 && !self.agents[ROOT].loaded && self.disk.record.is_none() && self.disk.is_clean()
+    }
+
+    pub fn disown_if_unused(&mut self) -> bool {
+        let loading = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.drop);
+        let unused = !self.agents[ROOT].loaded && self.disk.is_clean() && !self.is_waking() && !loading;
+        // A record that could not be written exists only here.
+        self.disk.owned &= !(unused && self.disk.write_problem.is_none());
+        !self.disk.owned
+    }
+}

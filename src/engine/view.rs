@@ -1,0 +1,143 @@
+//! How a task looks from outside.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::agent::Agent;
+use super::call::Call;
+use super::hold::Stage;
+use super::outcome::Problem;
+use super::task::{ROOT, Task};
+use crate::api::intent::Strength;
+use crate::api::service::{Status, TaskState, ToolCall};
+use crate::api::view::{Abilities, Job, PauseView, PendingCall, Phase, TaskView};
+
+impl Task {
+    pub fn views(&self) -> Vec<TaskView> {
+        (0..self.agents.len()).map(|index| self.view(index)).collect()
+    }
+
+    fn view(&self, index: usize) -> TaskView {
+        let agent = &self.agents[index];
+        let subtree = self.subtree(index);
+        let agents = || subtree.iter().map(|&index| &self.agents[index]);
+        let parked = self.parked.is_some();
+        let active = parked || agents().any(Agent::is_active);
+        let over = self.pauses_over(index).next().filter(|_| active);
+        let phase = match over {
+            Some(_) if self.pauses_over(index).any(|(_, hold)| hold.stage == Stage::Paused) => Phase::Paused,
+            Some(_) => Phase::Pausing,
+            None if active => Phase::Running,
+            None => Phase::Idle,
+        };
+        let own = agent.pause();
+        let jobs: Vec<_> = agents().flat_map(background_jobs).cloned().collect();
+        let stored = self.disk.is_clean() && self.disk.write_problem.is_none();
+        let pending = |(index, at): (usize, usize)| {
+            let call = &self.agents[index].calls[at];
+            PendingCall { call: call.view(self.id(index)), interrupted: call.was_killed() }
+        };
+        let mut view = TaskView {
+            session_id: self.id(index).clone(),
+            parent_id: agent.parent.clone(),
+            title: agent.title.clone(),
+            phase,
+            can: Abilities {
+                pause: active
+                    && !parked
+                    && own.is_none_or(|hold| phase == Phase::Pausing && hold.strength < Strength::Force),
+                resume: own.is_some(),
+                cancel: active && (!parked || index == ROOT),
+            },
+            pause: over.map(|(owner, hold)| PauseView {
+                cause: hold.cause,
+                strength: hold.strength,
+                since: hold.since,
+                owner: self.id(owner).clone(),
+                restarted: parked,
+                redirecting: hold.redirect.is_some(),
+                safe_to_close: phase == Phase::Paused && owner == ROOT && stored && jobs.is_empty(),
+            }),
+            jobs,
+            cancelled: agent.cancelled.clone(),
+            failure: agent.failure.clone(),
+            ..TaskView::default()
+        };
+        if phase == Phase::Pausing {
+            view.waiting_for = self.awaited(index);
+        }
+        if over.is_some() {
+            view.awaits_user = agents().flat_map(|agent| &agent.calls).any(|call| call.asking && call.ticket.is_none());
+            view.waiting_messages = subtree.iter().map(|&index| self.waiting_messages(index)).sum();
+        }
+        if let Some(hold) = own {
+            view.calls = self.undecided(index, hold.stage == Stage::Paused).into_iter().map(pending).collect();
+        }
+        view
+    }
+
+    pub fn waiting_messages(&self, index: usize) -> usize {
+        match self.unplaced.as_ref().filter(|_| index == ROOT) {
+            Some(unplaced) if unplaced.drop => 0,
+            // Only the log can tell whether the prompt was delivered, and the prompt is no news anyway.
+            Some(unplaced) => {
+                let prompt = self.agents[ROOT].prompt.as_ref().map(|prompt| &prompt.id);
+                unplaced.messages.iter().filter(|mail| Some(&mail.id) != prompt).count()
+            }
+            None => self.agents[index].mailbox.waiting().count(),
+        }
+    }
+
+    pub fn state(&self, view: &TaskView) -> TaskState {
+        let agent = &self.agents[&view.session_id];
+        let tool = |pending: &PendingCall| {
+            let calls = &self.agents.get(&pending.call.session_id)?.calls;
+            calls.iter().find(|call| call.tool.call_id == pending.call.call_id).map(|call| ToolCall::clone(&call.tool))
+        };
+        let held: Vec<_> = view.calls.iter().filter(|call| !call.interrupted).filter_map(tool).collect();
+        TaskState {
+            status: match view.phase {
+                _ if !agent.loaded => Status::Offline,
+                Phase::Running | Phase::Pausing => Status::Running,
+                Phase::Idle | Phase::Paused => Status::Idle,
+            },
+            paused: view.phase == Phase::Paused,
+            forced: view.pause.as_ref().is_some_and(|pause| pause.strength == Strength::Force),
+            interrupted_tool: view.calls.iter().rfind(|call| call.interrupted).and_then(tool),
+            deferred_tools: Some(held).filter(|held| !held.is_empty()),
+            resume_content: view.pause.as_ref().and(agent.prompt.as_ref()).and_then(|prompt| content(&prompt.json)),
+            view: view.clone(),
+        }
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        let elsewhere = (!self.disk.owned && self.agents[ROOT].loaded).then_some(Problem::HeldElsewhere);
+        let parked = self.parked.as_ref().and_then(|parked| parked.problem.clone());
+        let write =
+            self.disk.write_problem.clone().filter(|problem| self.has_hold() && Some(problem) != parked.as_ref());
+        [elsewhere, parked, write].into_iter().flatten().collect()
+    }
+
+    pub fn is_listed(&self, home: &str) -> bool {
+        let other_home =
+            self.disk.record.as_ref().and_then(|record| record.home.as_ref()).is_some_and(|its| its != home);
+        let notable = |view: &TaskView| {
+            view.phase != Phase::Idle || view.cancelled.is_some() || view.failure.is_some() || !view.jobs.is_empty()
+        };
+        (self.agents[ROOT].loaded || !other_home) && self.shown.first().is_some_and(notable)
+    }
+}
+
+/// DSH 0.2 lists a foreground command as a job too. That one is younger than the call that it belongs to.
+fn background_jobs(agent: &Agent) -> impl Iterator<Item = &Job> {
+    let foreground_since = agent.calls.iter().filter(|call| Call::is_in_flight(call)).map(|call| call.since).min();
+    agent.jobs.iter().filter(move |job| foreground_since.is_none_or(|since| job.started_at < since))
+}
+
+fn content(message: &str) -> Option<Box<RawValue>> {
+    #[derive(Deserialize)]
+    struct Message {
+        content: Box<RawValue>,
+    }
+    serde_json::from_str::<Message>(message).ok().map(|message| message.content)
+}

@@ -1,0 +1,194 @@
+//! The state folder.
+//!
+//! ```text
+//! settings.json
+//! tasks/s-<session id>.json   a paused task
+//! tasks/s-<session id>.lock   locked by the host that has the task
+//! <session id>.json           the JavaScript plugin's record, until it is taken over
+//! ```
+
+mod files;
+mod format;
+mod lock;
+mod names;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, io, thread};
+
+pub use self::files::millis;
+use self::format::Flaw;
+use self::lock::Lock;
+pub use self::settings::{SettingsFile, SettingsProblem};
+use crate::api::view::Cause;
+use crate::api::{Millis, SessionId};
+use crate::engine::record::{Record, Stored, StoredPause};
+use crate::engine::{Problem, Write};
+
+/// Syncs wait for the disk and not for the CPU, so a batch goes faster on more threads than cores.
+const WRITERS: usize = 8;
+
+pub struct Store {
+    folder: PathBuf,
+    tasks: PathBuf,
+    locks: Mutex<HashMap<SessionId, Lock>>,
+}
+
+/// How the folder differs from what a host has seen of it.
+#[derive(Default)]
+pub struct Survey {
+    pub found: Vec<Stored>,
+    pub vanished: Vec<SessionId>,
+}
+
+/// `DSH_TASK_CONTROL_STATE_DIR` and `DSH_HOME` as paths, where they are set.
+pub fn path_from_variable(value: Option<&str>) -> Option<PathBuf> {
+    let path = Path::new(value.filter(|value| !value.trim().is_empty())?);
+    let path =
+        path.strip_prefix("~").map_or_else(|_| path.into(), |rest| dirs::home_dir().unwrap_or_default().join(rest));
+    std::path::absolute(path).ok()
+}
+
+impl Store {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { tasks: folder.join("tasks"), folder, locks: Mutex::default() }
+    }
+
+    /// A file that cannot be understood still stands for a pause.
+    pub fn read(&self, session: &str) -> Option<Stored> {
+        let (path, file) = self.record_paths(session).find_map(|path| Some((path.clone(), files::read(&path)?)))?;
+        let legacy = !path.starts_with(&self.tasks);
+        let decode = if legacy { format::decode_legacy } else { format::decode };
+        let flaw = match file.text.map_err(|error| Flaw::Unreadable(error.to_string())).and_then(|text| decode(&text)) {
+            Ok(stored) if stored.as_ref().is_none_or(|stored| stored.record.session_id == session) => return stored,
+            // The JavaScript plugin gave several ids the same file name.
+            Ok(_) if legacy => return None,
+            Ok(_) => Flaw::Unreadable("it names another session".into()),
+            Err(flaw) => flaw,
+        };
+        let shown = path.display().to_string();
+        let problem = match flaw {
+            Flaw::Newer => Problem::NewerFormat { path: shown },
+            Flaw::Unreadable(error) => {
+                let set_aside_as = files::aside(&path, file.modified).display().to_string();
+                Problem::Unreadable { path: shown, set_aside_as, error }
+            }
+        };
+        let pause = StoredPause {
+            cause: Cause::UnreadableRecord,
+            since: file.modified,
+            landed: true,
+            ..StoredPause::default()
+        };
+        let record =
+            Record { session_id: session.into(), pause: Some(pause), log_since: file.modified, ..Record::default() };
+        Some(Stored { record, written_at: file.modified, problem: Some(problem) })
+    }
+
+    pub fn survey(&self, seen: &HashSet<SessionId>) -> Survey {
+        let own = files::list(&self.tasks).filter_map(|name| {
+            // A long id is not in its file's name.
+            names::session_of(&name).or_else(|| format::session_in(&files::read(&self.tasks.join(name))?.text.ok()?))
+        });
+        let present: HashSet<_> =
+            own.chain(files::list(&self.folder).filter_map(|name| names::legacy_session_of(&name))).collect();
+        Survey {
+            found: present.difference(seen).filter_map(|session| self.read(session)).collect(),
+            vanished: seen.difference(&present).cloned().collect(),
+        }
+    }
+
+    /// False only when another host has the task. Where no lock can be made, no record can be either.
+    pub fn lock(&self, session: &str) -> bool {
+        !matches!(self.ensure_lock(session), Err(Problem::HeldElsewhere))
+    }
+
+    pub fn unlock(&self, session: &str) {
+        self.locks().remove(session);
+    }
+
+    pub fn unlock_all(&self) {
+        self.locks().clear();
+    }
+
+    /// Makes the writes durable, and returns what went wrong with each.
+    pub fn write(&self, writes: &[Write], now: Millis) -> Vec<Option<Problem>> {
+        let write_all =
+            |writes: &[Write]| writes.iter().map(|write| self.write_one(write, now).err()).collect::<Vec<_>>();
+        let problems = match writes.len() {
+            0 | 1 => write_all(writes),
+            count => thread::scope(|scope| {
+                let spawn = |chunk| scope.spawn(move || write_all(chunk));
+                let writers: Vec<_> = writes.chunks(count.div_ceil(WRITERS)).map(spawn).collect();
+                writers.into_iter().flat_map(|writer| writer.join().expect("a writer does not panic")).collect()
+            }),
+        };
+        files::sync_folder(&self.tasks);
+        problems
+    }
+
+    fn write_one(&self, Write { session, record, .. }: &Write, now: Millis) -> Result<(), Problem> {
+        let existing = self.read(session);
+        if record.is_none() && existing.is_none() {
+            self.unlock(session);
+            return Ok(());
+        }
+        self.ensure_lock(session)?;
+        let mut paths = self.record_paths(session);
+        let path = paths.next().expect("our own path comes first");
+        let replace = || -> io::Result<()> {
+            match record {
+                Some(record) => files::replace(&path, &format::encode(record, now)),
+                None => files::remove(&path),
+            }
+        };
+        let result = match existing.as_ref().and_then(|stored| stored.problem.clone()) {
+            Some(newer @ Problem::NewerFormat { .. }) => return Err(newer),
+            Some(Problem::Unreadable { path, set_aside_as, .. }) => {
+                fs::rename(path, set_aside_as).and_then(|()| replace())
+            }
+            _ => replace(),
+        };
+        let legacy = paths.next().filter(|legacy| is_legacy_record_of(legacy, session));
+        result
+            .and_then(|()| legacy.map_or(Ok(()), |legacy| files::remove(&legacy)))
+            .map_err(|error| self.not_saved(&error))?;
+        if record.is_none() {
+            self.unlock(session);
+        }
+        Ok(())
+    }
+
+    fn ensure_lock(&self, session: &str) -> Result<(), Problem> {
+        if self.locks().contains_key(session) {
+            return Ok(());
+        }
+        let path = self.tasks.join(names::stem(session) + ".lock");
+        let lock = files::create_folder(&self.tasks).and_then(|()| Lock::try_take(path));
+        let lock = lock.map_err(|error| self.not_saved(&error))?.ok_or(Problem::HeldElsewhere)?;
+        self.locks().insert(session.into(), lock);
+        Ok(())
+    }
+
+    /// Our own file, then the JavaScript plugin's.
+    fn record_paths(&self, session: &str) -> impl Iterator<Item = PathBuf> {
+        let legacy = names::legacy_file(session).map(|name| self.folder.join(name));
+        [self.tasks.join(names::stem(session) + ".json")].into_iter().chain(legacy)
+    }
+
+    fn not_saved(&self, error: &io::Error) -> Problem {
+        Problem::NotSaved { error: format!("{}: {error}", self.folder.display()) }
+    }
+
+    fn locks(&self) -> MutexGuard<'_, HashMap<SessionId, Lock>> {
+        self.locks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn is_legacy_record_of(path: &Path, session: &str) -> bool {
+    files::read(path).and_then(|file| format::session_in(&file.text.ok()?)).is_some_and(|its| its == session)
+}

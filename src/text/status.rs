@@ -1,0 +1,128 @@
+//! Describes a task as it is now.
+
+use super::{Lang, counted, lines};
+use crate::api::Millis;
+use crate::api::view::{Awaited, AwaitedKind, CallView, PendingCall, Phase, TaskView};
+use crate::engine::Problem;
+use crate::words;
+
+const DETAIL_LIMIT: usize = 200;
+
+/// Who the reply is for: how they type our commands, and in which language they read.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub lang: Lang,
+    /// `/`, or `/task-control ` where another plugin may own a short name.
+    pub prefix: &'static str,
+    pub now: Millis,
+}
+
+pub fn status(reader: Reader, view: &TaskView) -> String {
+    let lang = reader.lang;
+    let headline = match (view.phase, &view.failure) {
+        (Phase::Idle, Some(failure)) => say!(lang, "The last turn failed: {failure}", "上一轮失败：{failure}"),
+        (Phase::Idle, None) => say!(lang, "No task is running.", "当前没有正在运行的任务。"),
+        (Phase::Running, _) => say!(lang, "The task is running.", "任务正在运行。"),
+        (Phase::Pausing, _) => say!(lang, "Pausing.", "正在暂停。"),
+        (Phase::Paused, _) => say!(lang, "Paused.", "已暂停。"),
+    };
+    let awaited = view.waiting_for.iter().map(|awaited| awaited_line(reader, awaited));
+    let user = view.awaits_user.then(|| {
+        say!(
+            lang,
+            "A question or approval is open. Your answer takes effect on resume.",
+            "有问题或审批等待处理，你的回答将在恢复后生效。"
+        )
+    });
+    let waiting = view.waiting_messages;
+    let messages = counted(waiting, "message");
+    let messages =
+        (waiting > 0).then(|| say!(lang, "Waiting until resume: {messages}.", "{waiting} 条消息将在恢复后送达。"));
+    lines(
+        [headline]
+            .into_iter()
+            .chain(awaited)
+            .chain(user)
+            .chain(messages)
+            .chain([jobs(lang, view), choices(reader, view)]),
+    )
+}
+
+pub fn jobs(lang: Lang, view: &TaskView) -> String {
+    let count = view.jobs.len();
+    let (jobs, labels) = (counted(count, "background job"), view.jobs.iter().map(|job| words::clip(&job.label, 60)));
+    match labels.collect::<Vec<_>>().join(", ") {
+        _ if count == 0 => String::new(),
+        labels => say!(lang, "Still running: {jobs} ({labels}).", "仍有 {count} 个后台作业在运行（{labels}）。"),
+    }
+}
+
+/// The calls that need a choice, and what to type.
+pub fn choices(Reader { lang, prefix, .. }: Reader, view: &TaskView) -> String {
+    if view.calls.is_empty() {
+        return String::new();
+    }
+    let line = |pending: &PendingCall| match (call(&pending.call), pending.interrupted) {
+        (call, true) => say!(lang, "- Interrupted, outcome unknown: {call}", "- 已中断，结果未知：{call}"),
+        (call, false) => say!(lang, "- Held, not started: {call}", "- 已搁置，尚未开始：{call}"),
+    };
+    lines(view.calls.iter().map(line).chain([say!(
+        lang,
+        "Type {prefix}resume confirm rerun to run, or {prefix}resume confirm skip to go on without.",
+        "输入 {prefix}resume confirm rerun 执行，或输入 {prefix}resume confirm skip 跳过。"
+    )]))
+}
+
+pub fn call(call: &CallView) -> String {
+    let (name, detail) = (words::clip(&call.name, 60), words::clip(&call.detail, DETAIL_LIMIT));
+    match call.purpose.as_str() {
+        "" => format!("{name} `{detail}`"),
+        purpose => format!("{name} `{detail}` ({purpose})"),
+    }
+}
+
+fn awaited_line(Reader { lang, now, .. }: Reader, awaited: &Awaited) -> String {
+    let call = awaited.call.as_ref().map(call).unwrap_or_default();
+    let what = match awaited.kind {
+        AwaitedKind::Model => say!(lang, "the model's answer", "模型的回答"),
+        AwaitedKind::Host => say!(lang, "DSH to reach the next step", "DSH 进入下一步"),
+        AwaitedKind::Call => call,
+        AwaitedKind::Program => say!(lang, "the program {call}", "程序 {call}"),
+        AwaitedKind::KilledCall => {
+            say!(lang, "{call}, which was told to stop and has not", "{call}（已要求停止，但尚未停止）")
+        }
+        AwaitedKind::ExternalSubagent => say!(lang, "an external subagent", "外部子代理"),
+    };
+    let seconds = now.saturating_sub(awaited.since) / 1000;
+    say!(lang, "Waiting for: {what}, {seconds} s", "正在等待：{what}，{seconds} 秒")
+}
+
+pub fn problem(lang: Lang, problem: &Problem) -> String {
+    match problem {
+        Problem::Unreadable { path, set_aside_as, error } => say!(
+            lang,
+            "{path} could not be read ({error}), so the task stays paused. The file is set aside as {set_aside_as}.",
+            "无法读取 {path}（{error}），因此任务保持暂停。该文件已另存为 {set_aside_as}。"
+        ),
+        Problem::NewerFormat { path } => say!(
+            lang,
+            "{path} is from a newer dsh-task-control and is left as it is. Changes to this task will not survive a restart.",
+            "{path} 来自更新版本的 dsh-task-control，已保持原样。对此任务的更改在重启后不会保留。"
+        ),
+        Problem::NotSaved { error } => say!(
+            lang,
+            "This could not be saved and will not survive a restart: {error}",
+            "无法保存，重启后不会保留：{error}"
+        ),
+        Problem::NotLoaded { error } => say!(
+            lang,
+            "DSH could not open the session, so the task stays paused: {error}",
+            "DSH 无法打开该会话，因此任务保持暂停：{error}"
+        ),
+        Problem::HeldElsewhere => say!(
+            lang,
+            "Another DSH process has this task. Control it there, or close that one first.",
+            "此任务由另一个 DSH 进程持有。请在那里操作，或先关闭该进程。"
+        ),
+    }
+}
