@@ -1,0 +1,48 @@
+// Finds the native addon for this platform. src/binding/mod.rs is its other side.
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import type { RouteAnswer } from '../generated/RouteAnswer.ts'
+import type { Verdict } from '../generated/Verdict.ts'
+import type { CommandRegistry, Context, Disposer } from './dsh/types.ts'
+import type { TaskControl } from './service.ts'
+
+/** The result of a chore, for `finish`. */
+type Finished = { readonly __brand: 'Finished' }
+
+/** Events, gates, effects and the start-up travel as JSON text of the generated types. */
+export interface Core {
+  readonly shortCommands: string[]
+  tell(agent: string, event: string): void
+  /** Null lets the agent pass. */
+  gate(agent: string, gate: string): Verdict | Promise<Verdict> | null
+  route(body: string): Promise<RouteAnswer>
+  tick(): void
+  expire(ticket: number): void
+  save(): [written: Promise<Finished>, agents: string[]] | null
+  survey(): Promise<Finished>
+  finish(finished: Finished): void
+  provide(ctx: Context, subscribe: TaskControl['subscribe']): void
+  registerCommand(registry: CommandRegistry, name: string): Disposer
+  /** Returns the agents whose turns it ends. */
+  close(): string[]
+  release(): void
+}
+
+export interface Port {
+  perform(effects: string): void
+  wait(ticket: number): Promise<unknown>
+}
+
+export interface Addon {
+  Core: new (startup: string, port: Port) => Core
+}
+
+export function platform(): string {
+  const isMusl = process.platform === 'linux' && readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-')
+  return `${process.platform}-${process.arch}${isMusl ? '-musl' : ''}`
+}
+
+export function loadAddon(): Addon {
+  return createRequire(import.meta.url)(join(import.meta.dirname, 'addon', `${platform()}.node`)) as Addon
+}

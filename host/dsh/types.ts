@@ -1,0 +1,194 @@
+// The part of DSH that the plugin uses, as it is on every supported version. What only some have is optional.
+// These are written out because a linked install cannot import DSH's packages, and their types differ by version.
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Queue } from '../../generated/Queue.ts'
+
+export type Disposer = () => unknown
+type Next<T> = () => Promise<T>
+
+export interface Block {
+  type: string
+  text?: string
+  id?: string
+  name?: string
+  arguments?: string
+}
+
+export interface Message {
+  id: string
+  role: string
+  content: Block[]
+  source: { kind: string; plugin?: string; rpcId?: unknown }
+}
+
+export type SessionEvent = { time: number } & (
+  | { type: 'turn/start' | 'llm/retry' }
+  | { type: 'user/message'; data: Message }
+  | { type: 'assistant/message'; data: { message: Message } }
+  | { type: 'tool/result'; data: { message: { source: { callId: string } }; error?: { code?: string } } }
+)
+
+export interface Session {
+  id: string
+  seq: number
+  header: { version: number; origin?: string; parentSession?: string }
+  events?: readonly SessionEvent[]
+  eventAt?(seq: number): SessionEvent | undefined
+}
+
+export interface Agent {
+  id: string
+  ctx: Context
+  status: 'idle' | 'running'
+  session: Session
+  inbox: {
+    nextStep: readonly Message[]
+    nextTurn: readonly Message[]
+    splice(queue: Queue, start: number, deleteCount: number, inserted: Message[]): Message[]
+    remove(id: string): boolean
+  }
+  followup(message: Message): void
+  inject(message: Message): void
+  cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
+  runMaintenance(job: () => Promise<void>): Promise<void>
+  whenIdle(): Promise<void>
+}
+
+export interface Execution {
+  agent?: Agent
+  callId: string
+  rootCallId: string
+  parent?: symbol
+  signal: AbortSignal
+}
+
+export interface ToolResult {
+  isError: boolean
+  content: Block[]
+  error?: { message: string }
+}
+
+export interface ModelRequest {
+  signal?: AbortSignal
+  purpose?: string
+}
+
+export interface Failure {
+  code: string
+  message: string
+}
+
+export interface Chunk {
+  type: string
+  reason?: { kind: string; failure?: Failure }
+}
+
+export interface Question {
+  agent?: Agent
+  callId?: string
+  signal?: AbortSignal
+}
+
+export interface CommandRegistry {
+  register(definition: { name: string; description: string; input: { hint: string }; handler(): unknown }): Disposer
+  find(agent: Agent | undefined, name: string): unknown
+}
+
+export interface Goal {
+  id: string
+  revision: number
+  phase: string
+  activation: string
+}
+
+export interface JobRegistry {
+  list(caller: Agent | string): JobInfo[]
+  onJobsChanged?(listener: (owner: Agent | undefined) => void): Disposer
+  events?: { subscribe(filter: { owners: 'all' }, listener: (event: { type: string; job?: JobInfo }) => void): Disposer }
+}
+
+export interface JobInfo {
+  id: string
+  label: string
+  status: string
+  startedAt: number
+  owner?: string
+  ownerSession?: string
+}
+
+export interface Connection {
+  trustedHosts?: readonly string[]
+  requestRejection?(request: IncomingMessage): number | undefined
+  fetch?: {
+    register(route: {
+      path: string
+      methods: string[]
+      requestBody: 'streaming'
+      fetch(request: Request): Promise<Response>
+    }): Disposer
+  }
+}
+
+interface Services {
+  agents: { get(id: string): Agent | undefined; list(): Agent[] }
+  commands: CommandRegistry
+  connection: Connection
+  goals: {
+    get(agent: Agent): Goal | undefined
+    disarm(agent: Agent): unknown
+    resume(agent: Agent, goal: Pick<Goal, 'id' | 'revision'>): unknown
+  }
+  jobs: JobRegistry
+  llm: { stream(request: ModelRequest): AsyncIterable<Chunk> }
+  sessionPersistence: { list(): Promise<({ id: string } | { header: { id: string } })[]> }
+  sessions: { flush(session: Session): Promise<unknown> }
+  subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
+  typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }
+  webServer: {
+    register(route: { kind: 'exact'; path: string; handler(request: IncomingMessage, response: ServerResponse): Promise<void> }): Disposer
+  }
+}
+
+interface Turn {
+  agent: Agent
+  signal: AbortSignal
+}
+
+interface Events {
+  'agent/created'(payload: { agent: Agent }): void
+  'agent/disposed'(payload: { agent: Agent }): void
+  'agent/status'(payload: { agent: Agent; status: Agent['status'] }): void
+  'agent/error'(payload: { agent: Agent; error: unknown }): void
+  'agent/inbox/inserted'(payload: { agent: Agent; message: Message }): void
+  'agent/inbox/claimed'(payload: { agent: Agent; message: Message }): void
+  'agent/inbox/discarded'(payload: { agent: Agent; message: Message }): void
+  'agent/pre-step'(payload: Turn & { messages: Message[] }, next: Next<unknown>): Promise<unknown>
+  'agent/request'(payload: Turn, next: Next<unknown>): Promise<unknown>
+  'agent/request-error'(payload: Turn & { failure: Failure }, next: Next<unknown>): Promise<unknown>
+  'approval/request'(question: Question, next: Next<unknown>): Promise<unknown>
+  'commands/change'(): void
+  'goal/changed'(payload: { agent: Agent }): void
+  'internal/status'(fiber: Fiber): void
+  'llm/stream'(request: ModelRequest, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
+  'session/event'(session: Session, event: SessionEvent): void
+  'subagent/start'(run: { id: string; local: boolean; provider: string }): void
+  'subagent/end'(run: { id: string }): void
+  'tools/execute'(this: object, exec: Execution, next: Next<ToolResult>): Promise<ToolResult>
+  'tools/pre-execute'(exec: Execution, next: Next<unknown>): Promise<unknown>
+  'user-questions/request'(question: Question, next: Next<unknown>): Promise<unknown>
+}
+
+export interface Fiber {
+  state: number
+  parent: Context
+}
+
+export interface Context extends Pick<Services, 'agents'> {
+  fiber: Fiber
+  logger: { warn(format: string, text: string): void }
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  inject<Name extends keyof Services>(names: Name[], plugin: (ctx: Context & Pick<Services, Name>) => void): unknown
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Disposer
+  effect(register: () => Disposer | Iterable<Disposer>): Disposer
+  waterfall(scope: object, name: 'tools/execute', exec: Execution, body: Next<ToolResult>): Promise<ToolResult>
+}

@@ -1,0 +1,79 @@
+// Carries out what the addon decided.
+import type { Effect } from '../generated/Effect.ts'
+import { setGoalArmed } from './dsh/goals.ts'
+import { findQueued, lead, place } from './dsh/inbox.ts'
+import { readLogTail } from './dsh/log.ts'
+import { ownMessage } from './dsh/messages.ts'
+import { loadAgent, storedSessionIds } from './dsh/sessions.ts'
+import type { Agent, Context } from './dsh/types.ts'
+import { callKey, type Link } from './link.ts'
+
+export function perform(ctx: Context, link: Link, effect: Effect): void {
+  switch (effect.kind) {
+    case 'release':
+      return link.resolve(effect.ticket, effect.verdict)
+    case 'resolve':
+      return link.resolve(effect.ticket, JSON.parse(effect.json))
+    case 'expire':
+      return link.expireAfter(effect.ticket, effect.ms)
+    case 'timer': {
+      const { agent } = effect
+      return link.after(effect.ms, () => (agent === null ? link.core.tick() : link.tell(agent, 'tick')))
+    }
+    case 'save':
+      return void link.chores.save()
+    case 'survey':
+      return void link.chores.survey()
+    case 'changed':
+      return link.subscribers.notify(effect.sessions)
+    case 'languageChanged':
+      return link.onLanguageChanged?.()
+    case 'warn':
+      return link.warn(effect.text)
+    case 'cutRequest':
+      return link.cutters.get(effect.agent)?.abort()
+    case 'killCall':
+      return link.killers.get(callKey(effect.agent, effect.callId))?.abort()
+    case 'stopExternal':
+      return ctx.get('subagents')?.interrupt(effect.agent, { kind: 'user', parentSessionId: effect.parent })
+    case 'load':
+      return void loadAgent(ctx, effect.agent).catch((error: unknown) => {
+        link.tell(effect.agent, { loadFailed: { error: String(error).toWellFormed() } })
+      })
+    case 'checkExistence':
+      return void reportDeleted(ctx, link, effect.sessions).catch(link.warn)
+    default: {
+      const agent = ctx.agents.get(effect.agent)
+      if (agent) performOn(ctx, link, agent, effect)
+    }
+  }
+}
+
+type AgentEffect = Extract<Effect, { kind: 'endTurn' | 'setGoal' | 'place' | 'drop' | 'lead' | 'note' | 'readLog' }>
+
+function performOn(ctx: Context, link: Link, agent: Agent, effect: AgentEffect): void {
+  switch (effect.kind) {
+    case 'endTurn':
+      return agent.cancel({ kind: 'user' }, { keepInbox: effect.keepInbox })
+    case 'setGoal':
+      return setGoalArmed(ctx, agent, effect.armed)
+    case 'place':
+      return place(agent, effect.mail, effect.index)
+    case 'drop':
+      return void agent.inbox.remove(effect.messageId)
+    case 'lead': {
+      const queued = findQueued(agent, effect.messageId)
+      return queued && lead(agent, queued.message)
+    }
+    case 'note':
+      return effect.wake ? lead(agent, ownMessage(agent, effect.text)) : agent.inject(ownMessage(agent, effect.text))
+    case 'readLog':
+      return link.tell(agent.id, { logRead: readLogTail(agent.session, effect.since) })
+  }
+}
+
+async function reportDeleted(ctx: Context, link: Link, sessions: string[]): Promise<void> {
+  const stored = await storedSessionIds(ctx)
+  if (!stored) return
+  for (const id of sessions) if (!stored.has(id)) link.tell(id, 'deleted')
+}

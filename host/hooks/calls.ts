@@ -1,0 +1,80 @@
+// Holds a call before its policy and before its body, kills it, and runs it again.
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
+import { callKey, type Link } from '../link.ts'
+
+/** The model's call that the current code runs for. It names the owner of a subagent or a question. */
+export const currentCall = new AsyncLocalStorage<{ agent: string; callId: string }>()
+
+/** How much of a result is kept for the model, should DSH die before it has logged it. */
+const OUTPUT_LIMIT = 16_000
+
+export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
+  const reruns = new WeakSet<Execution>()
+
+  async function run(agent: string, exec: Execution, body: () => Promise<ToolResult>, again: () => Promise<ToolResult>) {
+    const callId = exec.callId.toWellFormed()
+    const outer = exec.signal
+    // A killer exists before each gate opens, so that no kill can come too early.
+    const arm = () => {
+      const killer = new AbortController()
+      link.killers.set(callKey(agent, callId), killer)
+      return AbortSignal.any([outer, killer.signal])
+    }
+    try {
+      let signal = arm()
+      let verdict = await link.gate(agent, { start: { callId } }, outer)
+      for (let attempt = body; verdict.kind !== 'skip'; attempt = again) {
+        exec.signal = signal
+        const result = await currentCall.run({ agent, callId }, attempt).catch((error: unknown) => ({ error }))
+        signal = arm()
+        const end = { callId, failed: !('content' in result) || result.isError, output: textOf(result) }
+        verdict = await link.gate(agent, { end }, outer)
+        if (verdict.kind === 'rerun' || verdict.kind === 'skip') continue
+        if ('content' in result) return result
+        throw result.error
+      }
+      return skipped(verdict.reason)
+    } finally {
+      exec.signal = outer
+      link.killers.delete(callKey(agent, callId))
+    }
+  }
+
+  yield ctx.on(
+    'tools/pre-execute',
+    async (exec, next) => {
+      if (!exec.agent || exec.parent) return next()
+      const verdict = await link.gate(exec.agent.id, { admit: { callId: exec.callId.toWellFormed() } }, exec.signal)
+      if (verdict.kind === 'skip') return { kind: 'deny', reason: verdict.reason }
+      // The policies below might still ask a person or a model about a call that the cancel has ended.
+      return exec.signal.aborted ? { kind: 'deny', reason: 'tool call aborted before dispatch' } : next()
+    },
+    { prepend: true },
+  )
+
+  yield ctx.on(
+    'tools/execute',
+    function (exec, next) {
+      if (!exec.agent || reruns.has(exec)) return next()
+      // A program's inner call is part of the program.
+      if (exec.parent) return currentCall.run({ agent: exec.agent.id, callId: exec.rootCallId }, next)
+      // A second `next` goes straight to the body. Dispatching anew brings back the listeners below, timeouts too.
+      const again = () => {
+        reruns.add(exec)
+        return ctx.waterfall(this, 'tools/execute', exec, next)
+      }
+      return run(exec.agent.id, exec, next, again)
+    },
+    { prepend: true },
+  )
+}
+
+function skipped(reason: string): ToolResult {
+  return { isError: true, content: [{ type: 'text', text: `Error: ${reason}` }], error: { message: reason } }
+}
+
+function textOf(result: ToolResult | { error: unknown }): string {
+  const text = 'content' in result ? result.content.map((block) => block.text ?? '').join('\n') : String(result.error)
+  return (text.length > OUTPUT_LIMIT ? `${text.slice(0, OUTPUT_LIMIT)}\n[cut]` : text).toWellFormed()
+}

@@ -1,0 +1,54 @@
+// The plugin's entry: loads the addon, and joins it to DSH.
+import { loadAddon } from './addon.ts'
+import { mountCommands } from './commands.ts'
+import type { Context } from './dsh/types.ts'
+import { followAgents } from './hooks/agents.ts'
+import { gateAnswers } from './hooks/answers.ts'
+import { gateCalls } from './hooks/calls.ts'
+import { followInbox } from './hooks/inbox.ts'
+import { followJobs } from './hooks/jobs.ts'
+import { followLog } from './hooks/log.ts'
+import { gateRequests } from './hooks/requests.ts'
+import { gateSteps } from './hooks/steps.ts'
+import { Link } from './link.ts'
+import { explainAbsence } from './off.ts'
+import { mountRoute } from './route.ts'
+import { closeWithHost } from './shutdown.ts'
+
+export type * from './service.ts'
+
+export const name = 'task-control'
+export const inject = ['agents']
+
+/** DSH 0.2 starts a reloaded plugin while the old one still writes its last records. */
+let predecessor: Promise<unknown> | undefined
+
+export async function apply(ctx: Context, config?: unknown): Promise<void> {
+  await predecessor
+  let link: Link
+  try {
+    const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config }
+    link = new Link(ctx, loadAddon(), startup)
+  } catch (error) {
+    return explainAbsence(ctx, error)
+  }
+
+  // One effect, so that its parts end in reverse order: the hooks still hold the tasks while those are parked.
+  ctx.effect(function* () {
+    for (const hook of [gateSteps, gateRequests, gateCalls, gateAnswers, followInbox, followLog, followAgents]) {
+      yield* hook(ctx, link)
+    }
+    yield* closeWithHost(ctx, link, (closing) => (predecessor = closing))
+  })
+  followJobs(ctx, link)
+  link.core.provide(ctx, link.subscribers.subscribe)
+  mountCommands(ctx, {
+    short: link.core.shortCommands,
+    register: (registry, command) => link.core.registerCommand(registry, command),
+    onStale: (refresh) => (link.onLanguageChanged = refresh),
+  })
+  mountRoute(ctx, async (body) => {
+    const answer = await link.core.route(body)
+    return { answer, status: answer.snapshot === null && answer.reply !== null ? 400 : 200 }
+  })
+}

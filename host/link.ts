@@ -1,0 +1,120 @@
+// The line to the addon. It owns the promises, timers and signals that the addon's effects refer to.
+import type { Effect } from '../generated/Effect.ts'
+import type { Gate } from '../generated/Gate.ts'
+import type { HostEvent } from '../generated/HostEvent.ts'
+import type { Startup } from '../generated/Startup.ts'
+import type { Verdict } from '../generated/Verdict.ts'
+import type { Addon, Core } from './addon.ts'
+import { Chores } from './chores.ts'
+import type { Context } from './dsh/types.ts'
+import { perform } from './effects.ts'
+import { Subscribers } from './subscribers.ts'
+
+const PASS: Verdict = { kind: 'pass' }
+
+export class Link {
+  readonly core: Core
+  readonly chores: Chores
+  readonly subscribers: Subscribers
+  /** By agent: cuts its model request. */
+  readonly cutters = new Map<string, AbortController>()
+  /** By `callKey`: kills the call. */
+  readonly killers = new Map<string, AbortController>()
+  onLanguageChanged?: () => void
+
+  readonly #ctx: Context
+  readonly #waits = new Map<number, { resolve(value: unknown): void; expiry?: NodeJS.Timeout }>()
+  readonly #timers = new Set<NodeJS.Timeout>()
+  #isInsideLog = false
+
+  constructor(ctx: Context, addon: Addon, startup: Startup) {
+    this.#ctx = ctx
+    this.core = new addon.Core(JSON.stringify(startup), {
+      perform: (json) => {
+        const effects = JSON.parse(json) as Effect[]
+        if (this.#isInsideLog) queueMicrotask(() => this.#perform(effects))
+        else this.#perform(effects)
+      },
+      wait: (ticket) => new Promise((resolve) => this.#waits.set(ticket, { resolve })),
+    })
+    this.chores = new Chores(ctx, this)
+    this.subscribers = new Subscribers(this.warn)
+  }
+
+  readonly warn = (problem: unknown): void => {
+    this.#ctx.logger.warn('%s', `task-control: ${problem instanceof Error ? problem.stack : String(problem)}`)
+  }
+
+  /** Runs `work`, and logs what it throws: a fault of ours must not reach DSH. */
+  guard<T>(work: () => T): T | undefined {
+    try {
+      return work()
+    } catch (error) {
+      this.warn(error)
+      return undefined
+    }
+  }
+
+  tell(agent: string, event: HostEvent): void {
+    this.guard(() => this.core.tell(agent, JSON.stringify(event)))
+  }
+
+  /** For events seen while DSH appends to the log, where no effect may append again. */
+  tellFromLog(agent: string, event: HostEvent): void {
+    this.#isInsideLog = true
+    this.tell(agent, event)
+    this.#isInsideLog = false
+  }
+
+  /** Asks whether the agent may go on. A wait also ends when `signal` fires, since DSH then stops the work itself. */
+  gate(agent: string, gate: Gate, signal?: AbortSignal): Verdict | Promise<Verdict> {
+    const verdict = this.guard(() => this.core.gate(agent, JSON.stringify(gate))) ?? PASS
+    return verdict instanceof Promise && signal ? untilAborted(verdict, signal) : verdict
+  }
+
+  resolve(ticket: number, value: unknown): void {
+    const wait = this.#waits.get(ticket)
+    this.#waits.delete(ticket)
+    clearTimeout(wait?.expiry)
+    wait?.resolve(value)
+  }
+
+  expireAfter(ticket: number, ms: number): void {
+    const wait = this.#waits.get(ticket)
+    if (wait) wait.expiry = setTimeout(() => this.guard(() => this.core.expire(ticket)), ms)
+  }
+
+  after(ms: number, work: () => void): void {
+    const timer = setTimeout(() => {
+      this.#timers.delete(timer)
+      this.guard(work)
+    }, ms)
+    this.#timers.add(timer)
+  }
+
+  release(): void {
+    this.guard(() => this.core.release())
+    for (const timer of this.#timers) clearTimeout(timer)
+    for (const ticket of this.#waits.keys()) this.resolve(ticket, PASS)
+  }
+
+  #perform(effects: Effect[]): void {
+    for (const effect of effects) this.guard(() => perform(this.#ctx, this, effect))
+  }
+}
+
+export function callKey(agent: string, callId: string): string {
+  return `${agent}\n${callId}`
+}
+
+async function untilAborted(verdict: Promise<Verdict>, signal: AbortSignal): Promise<Verdict> {
+  if (signal.aborted) return PASS
+  const aborted = Promise.withResolvers<Verdict>()
+  const onAbort = () => aborted.resolve(PASS)
+  signal.addEventListener('abort', onAbort)
+  try {
+    return await Promise.race([verdict, aborted.promise])
+  } finally {
+    signal.removeEventListener('abort', onAbort)
+  }
+}
