@@ -3,7 +3,7 @@ import { createPortal } from 'react-dom'
 import { ComposerControls } from '../controls/ComposerControls.tsx'
 import { toggleButtonNear } from '../controls/shortcut.ts'
 import type { SessionSlotProps } from '../dsh/context.ts'
-import { useHiddenBusyLine, useSeatAbovePanel } from '../dsh/conversation.ts'
+import { composerAreaOf, useHiddenBusyLine, useSeatAbovePanel } from '../dsh/conversation.ts'
 import { useServices, useTask, useText } from '../services.ts'
 import { statusOf } from '../status.ts'
 import { useFocusRescue } from '../ui/use-focus-rescue.ts'
@@ -21,7 +21,7 @@ export function Dock({ sessionId }: SessionSlotProps) {
 
   useEffect(() => link.watch(sessionId), [link, sessionId])
   useHiddenBusyLine(dock, task?.phase === 'paused')
-  useFocusRescue(seat ?? dock, focusToggle)
+  useFocusRescue(composerAreaOf(dock), focusToggle)
 
   const content = (
     <div key={sessionId} className="tc-root tc-dock">

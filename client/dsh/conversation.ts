@@ -2,8 +2,13 @@
 import { useLayoutEffect, useState } from 'react'
 
 /** The transcript and composer around an element. DSH 0.2 can show a second conversation beside the first. */
-export function conversationOf(element: Element | null): Element | null {
-  return element?.closest('[data-conversation-scroll]') ?? null
+export function conversationOf(element: Element | null): HTMLElement | null {
+  return element?.closest<HTMLElement>('[data-conversation-scroll]') ?? null
+}
+
+/** The area that holds the composer, or the panel in its place. */
+export function composerAreaOf(element: Element | null): HTMLElement | null {
+  return element?.closest<HTMLElement>('[data-composer-seat]') ?? null
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Action } from '../../generated/Action.ts'
 import type { Lang } from '../../generated/Lang.ts'
 import type { Reply } from '../../generated/Reply.ts'
 import type { Snapshot } from '../../generated/Snapshot.ts'
+import { hasConnectionToSpare } from '../dsh/connections.ts'
 import { type Observable, Store } from '../observable.ts'
 import { TEXTS } from '../text/index.ts'
 import { poll } from './poll.ts'
@@ -89,6 +90,7 @@ export class Link {
     void poll({
       lang,
       watch,
+      isLong: hasConnectionToSpare(audience.openTabs),
       signal: this.#polling.stop.signal,
       report: (outcome) => {
         // The other tabs first, so that they draw while this one does.

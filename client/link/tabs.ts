@@ -1,5 +1,5 @@
 // A browser opens six connections to a host, so eight tabs with a long poll each would starve DSH's own requests.
-// The visible tabs therefore know of each other, and the one that has been visible longest polls for all.
+// The tabs therefore know of each other, and the one that has been visible longest polls for all.
 // Web Locks would be simpler, but do not exist on a plain-http address.
 import type { Outcome } from './route.ts'
 
@@ -13,14 +13,22 @@ export interface News {
   watch: string[]
 }
 
+interface Presence {
+  /** Null while the tab is hidden. */
+  visibleSince: number | null
+  watch: string[]
+}
+
 type Message =
-  | { kind: 'here'; id: string; watch: string[] }
+  | { kind: 'here'; id: string; presence: Presence }
   | { kind: 'gone'; id: string }
   | { kind: 'news'; news: News }
 
 /** What the polling tab serves. */
 export interface Audience {
-  tabs: string[]
+  visibleTabs: string[]
+  /** Hidden ones included. */
+  openTabs: number
   watch: string[]
 }
 
@@ -32,12 +40,11 @@ interface Listener {
 
 export class Tabs {
   #channel = new BroadcastChannel('dsh-task-control/1')
-  #peers = new Map<string, { watch: string[]; heardAt: number }>()
-  /** Set while this tab is visible. Ids sort by how long a tab has been. */
-  #id: string | undefined
-  #watch: string[] = []
+  #id = String(Math.random())
+  #presence: Presence = { visibleSince: null, watch: [] }
+  #peers = new Map<string, Presence & { heardAt: number }>()
   #listener: Listener
-  #closed = new AbortController()
+  #left = new AbortController()
   #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS)
 
   constructor(listener: Listener) {
@@ -45,47 +52,55 @@ export class Tabs {
   }
 
   join(): void {
-    const { signal } = this.#closed
-    const followVisibility = () => this.#setVisible(document.visibilityState === 'visible')
+    const { signal } = this.#left
+    const followVisibility = () => {
+      const isVisible = document.visibilityState === 'visible'
+      this.#update({ visibleSince: isVisible ? (this.#presence.visibleSince ?? Date.now()) : null })
+    }
     this.#channel.addEventListener('message', ({ data }) => this.#receive(data))
     document.addEventListener('visibilitychange', followVisibility, { signal })
     window.addEventListener('pageshow', followVisibility, { signal })
-    window.addEventListener('pagehide', () => this.#setVisible(false), { signal })
+    window.addEventListener('pagehide', () => this.#sayGoodbye(), { signal })
     followVisibility()
   }
 
   leave(): void {
-    this.#setVisible(false)
-    this.#closed.abort()
+    this.#sayGoodbye()
+    this.#left.abort()
     clearInterval(this.#heartbeat)
     this.#channel.close()
   }
 
   /** Undefined unless it is this tab's turn to poll. */
   audience(): Audience | undefined {
-    if (!this.#id) return undefined
-    const tabs = [this.#id, ...this.#peers.keys()].toSorted()
-    if (tabs[0] !== this.#id) return undefined
-    const watch = new Set([...this.#watch, ...[...this.#peers.values()].flatMap((peer) => peer.watch)])
-    return { tabs, watch: [...watch].toSorted() }
+    const visible = [[this.#id, this.#presence] as const, ...this.#peers]
+      .flatMap(([id, { visibleSince, watch }]) => (visibleSince === null ? [] : [{ id, visibleSince, watch }]))
+      .toSorted((a, b) => a.visibleSince - b.visibleSince || Number(a.id) - Number(b.id))
+    if (visible[0]?.id !== this.#id) return undefined
+    return {
+      visibleTabs: visible.map(({ id }) => id),
+      openTabs: this.#peers.size + 1,
+      watch: [...new Set(visible.flatMap(({ watch }) => watch))].toSorted(),
+    }
   }
 
   setWatch(watch: string[]): void {
-    this.#watch = watch
-    this.#announce()
-    this.#listener.changed()
+    this.#update({ watch })
   }
 
   share(news: News): void {
     this.#send({ kind: 'news', news })
   }
 
-  #setVisible(isVisible: boolean): void {
-    if (isVisible === (this.#id !== undefined)) return
-    if (this.#id) this.#send({ kind: 'gone', id: this.#id })
-    this.#id = isVisible ? `${Date.now()}-${Math.random()}` : undefined
+  #update(changes: Partial<Presence>): void {
+    this.#presence = { ...this.#presence, ...changes }
     this.#announce()
     this.#listener.changed()
+  }
+
+  #sayGoodbye(): void {
+    this.#update({ visibleSince: null })
+    this.#send({ kind: 'gone', id: this.#id })
   }
 
   #receive(message: Message): void {
@@ -93,22 +108,24 @@ export class Tabs {
     if (message.kind === 'gone') {
       this.#peers.delete(message.id)
     } else {
-      if (!this.#peers.has(message.id)) this.#announce()
-      this.#peers.set(message.id, { watch: message.watch, heardAt: performance.now() })
+      // A hidden tab's timers are slowed down and its messages are not, so it answers a visible tab's beat.
+      const isDue = this.#presence.visibleSince === null && message.presence.visibleSince !== null
+      if (isDue || !this.#peers.has(message.id)) this.#announce()
+      this.#peers.set(message.id, { ...message.presence, heardAt: performance.now() })
     }
     this.#listener.changed()
   }
 
   #beat(): void {
+    if (this.#presence.visibleSince === null) return
     for (const [id, { heardAt }] of this.#peers) {
       if (performance.now() - heardAt > SILENCE_MS) this.#peers.delete(id)
     }
-    this.#announce()
-    this.#listener.changed()
+    this.#update({})
   }
 
   #announce(): void {
-    if (this.#id) this.#send({ kind: 'here', id: this.#id, watch: this.#watch })
+    this.#send({ kind: 'here', id: this.#id, presence: this.#presence })
   }
 
   #send(message: Message): void {

@@ -21,7 +21,7 @@ export function OverviewButton({ wide }: { wide: boolean }) {
         onClick={({ currentTarget }) => setOpener(currentTarget)}
       >
         <Icon name="tasks" />
-        {wide && <span className="tc-one-line">{text.title}</span>}
+        {wide && <span className="tc-one-line">{text.title}</span>}{' '}
         {paused > 0 && <span className="tc-tag" data-warns>{wide ? text.paused(paused) : paused}</span>}
       </button>
       {opener && <Overview opener={opener} onClose={close} />}

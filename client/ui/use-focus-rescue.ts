@@ -1,11 +1,11 @@
 import { useEffect } from 'react'
 
-/** Calls `refocus` when the focused element in `area` is removed, which would drop the focus to the page's top. */
+/** Calls `refocus` when a focused element of ours in `area` is removed, which drops the focus to the page's top. */
 export function useFocusRescue(area: HTMLElement | null, refocus: (area: HTMLElement) => void): void {
   useEffect(() => {
     if (!area) return
     let focused: Element | null = null
-    const remember = () => (focused = document.activeElement)
+    const remember = () => (focused = document.activeElement?.closest('.tc-root') ? document.activeElement : null)
     // Chromium blurs an element just before removing it, so look once that is over.
     const forget = () => queueMicrotask(() => {
       if (focused?.isConnected && focused !== document.activeElement) focused = null
