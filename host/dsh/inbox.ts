@@ -13,10 +13,18 @@ export function findQueued({ inbox }: Agent, id: string): { message: Message; qu
   return undefined
 }
 
+/** The id of the message that `place` is moving. The addon knows of that move, and must not take it for news. */
+export let placing: string | undefined
+
 export function place(agent: Agent, mail: Mail, index: number): void {
   const message = findQueued(agent, mail.id)?.message ?? fromMail(agent, mail)
-  agent.inbox.remove(mail.id)
-  agent.inbox.splice(mail.queue, index, 0, [message])
+  placing = mail.id
+  try {
+    agent.inbox.remove(mail.id)
+    agent.inbox.splice(mail.queue, index, 0, [message])
+  } finally {
+    placing = undefined
+  }
 }
 
 /** Starts a turn with `message`, ahead of whatever is queued. The agent is idle, or its turn is aborted. */

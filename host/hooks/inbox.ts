@@ -1,12 +1,12 @@
 // Reports what enters and leaves each inbox.
-import { findQueued } from '../dsh/inbox.ts'
+import { findQueued, placing } from '../dsh/inbox.ts'
 import { toMail } from '../dsh/messages.ts'
 import type { Context, Disposer } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 
 export function* followInbox(ctx: Context, link: Link): Iterable<Disposer> {
   yield ctx.on('agent/inbox/inserted', ({ agent, message }) => {
-    const queued = findQueued(agent, message.id)
+    const queued = message.id !== placing && findQueued(agent, message.id)
     if (queued) link.tell(agent.id, { inserted: { mail: toMail(message, queued.queue), index: queued.index } })
   })
 

@@ -34,8 +34,7 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
       cuts.delete(request.signal)
       // Only a signal closes a silent connection, and `next` takes no other request. So a copy goes in its place,
       // which the listeners below see instead of the original.
-      const copy = Object.freeze({ ...request, signal: AbortSignal.any([request.signal, cut]) })
-      return cuttable(llm.stream(markAsTurnRequest(copy)), cut)
+      return cuttable((signal) => llm.stream(markAsTurnRequest(Object.freeze({ ...request, signal }))), request.signal, cut)
     },
     { prepend: true },
   )
@@ -51,18 +50,23 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
 }
 
 /** However the adapter takes the abort, half an answer must not pass for a whole one. */
-async function* cuttable(stream: AsyncIterable<Chunk>, cut: AbortSignal): AsyncIterable<Chunk> {
+async function* cuttable(send: (signal: AbortSignal) => AsyncIterable<Chunk>, turn: AbortSignal, cut: AbortSignal) {
+  // Not the turn's own reason: fetch adds a stack to it, after which DSH 0.1 cannot log the turn's end.
+  const connection = new AbortController()
+  const close = () => connection.abort()
+  turn.addEventListener('abort', close)
+  cut.addEventListener('abort', close)
   let isFinished = false
   try {
-    if (!cut.aborted) {
-      for await (const chunk of stream) {
-        if (cut.aborted && !isFinished) break
-        isFinished ||= chunk.type === 'finish'
-        yield chunk
-      }
+    for await (const chunk of cut.aborted || turn.aborted ? [] : send(connection.signal)) {
+      if (cut.aborted && !isFinished) break
+      isFinished ||= chunk.type === 'finish'
+      yield chunk
     }
   } catch (error) {
     if (!cut.aborted) throw error
+  } finally {
+    turn.removeEventListener('abort', close)
   }
   if (cut.aborted && !isFinished) yield CUT
 }

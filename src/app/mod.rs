@@ -88,7 +88,11 @@ impl App {
             Event::Inserted { .. } if !self.closed && self.engine.root_of(agent).is_some() => self.claim(agent),
             _ => {}
         }
+        let leaves_no_agent = matches!(event, Event::LoadFailed { .. } | Event::Deleted | Event::Gone);
         self.engine.event(agent, event);
+        if leaves_no_agent {
+            self.release_if_unused(agent);
+        }
     }
 
     pub fn gate(&mut self, agent: &str, gate: Gate) -> Passage {

@@ -30,6 +30,7 @@ impl Task {
             report.stopped_subagents += usize::from(index != top && (parked || agent.has_turn()));
             agent.disarm_goal(id, io);
             (agent.hold, agent.redirect, agent.lingers_until) = (None, None, None);
+            agent.quiet = Some(Quiet::Asleep);
             if !parked {
                 agent.end_turn(id, index == ROOT, io);
             }
@@ -38,7 +39,6 @@ impl Task {
             self.unpark();
         }
         let (id, agent) = self.entry(top);
-        agent.quiet = Some(Quiet::Asleep);
         if top == ROOT {
             agent.mailbox.put_back_claimed(id, io);
             agent.mailbox.defer_notices(id, io);

@@ -80,6 +80,10 @@ impl Task {
                 agent.calls =
                     calls.into_iter().map(|tool| Call::new(Arc::new(tool), CallState::Planned, io.now)).collect();
                 agent.enter(Activity::Calling, io.now);
+                // Some models use the same call ids in every step.
+                for child in self.agents.values_mut().filter(|child| child.parent.as_deref() == Some(id)) {
+                    child.owner = None;
+                }
             }
             Event::BackingOff => agent.enter(Activity::BackingOff, io.now),
             Event::Asking { call_id } => {
@@ -108,7 +112,7 @@ impl Task {
         }
         (agent.quiet, agent.cancelled, agent.failure) = (None, None, None);
         agent.turn_since = io.now;
-        agent.owner = owner.clone();
+        agent.owner = owner.clone().or(agent.owner.take());
         match self.parent(index) {
             None => self.began = io.now,
             Some(parent) => {
@@ -166,7 +170,7 @@ impl Task {
     fn inserted(&mut self, index: usize, mail: Mail, position: usize, io: &mut Io) {
         let (id, agent) = self.entry(index);
         let mail = Arc::new(mail);
-        // An edit, or a message that we moved, is no news. "Send now" on a queued message is.
+        // An edit is no news. "Send now" on a queued message is.
         if agent.mailbox.insert(mail.clone(), position).is_some_and(|queue| queue == mail.queue) {
             return;
         }
@@ -178,12 +182,13 @@ impl Task {
         }
         if mail.origin == Origin::Person || (!notice && mail.queue == Queue::NextTurn) {
             agent.quiet = None;
-            if agent.activity == Activity::Stopping {
-                agent.linger(io.now);
-            }
         } else if let Some(quiet) = &mut agent.quiet {
             *quiet = if notice || agent.activity != Activity::Idle { Quiet::Asleep } else { Quiet::Wakeable };
             agent.mailbox.defer_notices(id, io);
+        }
+        // DSH starts a turn for it as soon as the aborted one has ended.
+        if agent.activity == Activity::Stopping && agent.quiet.is_none() && mail.queue == Queue::NextTurn {
+            agent.linger(io.now);
         }
     }
 }

@@ -14,8 +14,10 @@ pub struct Hold {
     pub awaited_revision: Option<u64>,
     /// When a forced pause stops waiting for quick calls.
     pub kill_at: Option<Millis>,
-    /// The person's message that ends this hold.
+    /// The person's message that ends this pause once it has landed.
     pub redirect: Option<String>,
+    /// The message that has redirected the task, and leads when the gates open.
+    pub lead: Option<String>,
     /// Waits for its turn in a "resume all".
     pub paced: bool,
 }
@@ -30,7 +32,17 @@ pub enum Stage {
 
 impl Hold {
     pub fn new(cause: Cause, strength: Strength, since: Millis, stage: Stage) -> Self {
-        Self { cause, strength, since, stage, awaited_revision: None, kill_at: None, redirect: None, paced: false }
+        Self {
+            cause,
+            strength,
+            since,
+            stage,
+            awaited_revision: None,
+            kill_at: None,
+            redirect: None,
+            lead: None,
+            paced: false,
+        }
     }
 
     pub fn enter(&mut self, stage: Stage) {

@@ -30,9 +30,9 @@ mod pause;
 pub mod record;
 mod resume;
 mod settle;
-mod task;
 #[cfg(test)]
-mod tests;
+mod simulator;
+mod task;
 mod view;
 
 use std::collections::{HashMap, VecDeque};

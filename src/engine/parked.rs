@@ -49,6 +49,7 @@ impl Task {
             let (id, root) = self.entry(ROOT);
             root.mailbox.put_back_claimed(id, io);
             self.park(pause, None);
+            self.give_up_on_started_calls();
         } else if self.parked.is_none() {
             // No write will be reported any more, and a resume that waits for one would hang.
             for agent in self.agents.values_mut() {
@@ -129,11 +130,15 @@ impl Task {
             // The session went on while the plugin was off.
             return self.forget_stored();
         }
-        let parked = self.parked.is_some();
-        let (id, root) = self.entry(ROOT);
-        if parked {
-            root.calls.retain(|call| !tail.finished_calls.contains(&call.tool.call_id));
+        if self.parked.is_some() {
+            // The result of a held or interrupted call is only what DSH wrote to close the turn.
+            let may_have_finished = |call: &Call| matches!(call.state, CallState::Killing | CallState::Finished { .. });
+            self.agents[ROOT]
+                .calls
+                .retain(|call| !(may_have_finished(call) && tail.finished_calls.contains(&call.tool.call_id)));
+            self.give_up_on_started_calls();
         }
+        let (id, root) = self.entry(ROOT);
         if unplaced.drop {
             root.mailbox.drop_all(id, io);
             return;
@@ -144,6 +149,12 @@ impl Task {
             for (index, mail) in lost.enumerate() {
                 root.mailbox.place(id, mail.clone(), index, io);
             }
+        }
+    }
+
+    fn give_up_on_started_calls(&mut self) {
+        for call in self.agents.values_mut().flat_map(|agent| &mut agent.calls).filter(|call| call.is_in_flight()) {
+            call.state = CallState::Interrupted;
         }
     }
 
@@ -187,7 +198,7 @@ impl Task {
         for agent in self.agents.values_mut() {
             agent.calls.iter_mut().for_each(|call| call.fate = None);
             if let Some(hold) = &mut agent.hold {
-                *hold = Hold::new(hold.cause, hold.strength, hold.since, Stage::Paused);
+                *hold = Hold::new(hold.cause, hold.strength, hold.since, Stage::Landing);
             }
         }
         true

@@ -29,8 +29,8 @@ impl Task {
             Some(hold) => hold,
             None => {
                 // A redirect that is under way still leads once this pause ends.
-                let redirect = agent.hold.take().and_then(|hold| hold.redirect);
-                agent.hold.insert(Hold { redirect, ..Hold::new(Cause::User, strength, io.now, Stage::Pausing) })
+                let lead = agent.hold.take().and_then(|hold| hold.lead);
+                agent.hold.insert(Hold { lead, ..Hold::new(Cause::User, strength, io.now, Stage::Pausing) })
             }
         };
         hold.strength = strength;

@@ -60,8 +60,9 @@ pub struct StoredCall {
 #[serde(rename_all = "camelCase")]
 pub enum StoredState {
     Held,
-    /// Its outcome is unknown, unless DSH's log has its result.
+    /// It counts as interrupted, unless DSH's log has its result.
     Started,
+    Interrupted,
     Finished(String),
 }
 
@@ -125,6 +126,7 @@ impl Task {
         let held = self.parked.is_some() || self.pauses_over(index).next().is_some();
         let state = |call: &Call| match &call.state {
             CallState::Finished { output } => StoredState::Finished(output.clone()),
+            CallState::Interrupted => StoredState::Interrupted,
             _ if held && (call.is_unstarted() || call.asking) => StoredState::Held,
             _ => StoredState::Started,
         };
@@ -136,7 +138,8 @@ impl StoredCall {
     pub fn revive(self, since: Millis) -> Call {
         let state = match self.state {
             StoredState::Held => CallState::Planned,
-            StoredState::Started => CallState::Interrupted,
+            StoredState::Started => CallState::Killing,
+            StoredState::Interrupted => CallState::Interrupted,
             StoredState::Finished(output) => CallState::Finished { output },
         };
         Call::new(self.call, state, since)

@@ -103,6 +103,8 @@ impl Task {
             }
         }
         if let Some(hold) = &mut self.agents[top].hold {
+            hold.lead = hold.lead.take().or(hold.redirect.take());
+            hold.redirect = None;
             hold.enter(Stage::Resuming);
         }
     }

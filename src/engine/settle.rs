@@ -49,7 +49,7 @@ impl Task {
         let mut found = None;
         for (index, agent) in self.agents.values_mut().enumerate() {
             let Some(hold) = &mut agent.hold else { continue };
-            if matches!(hold.stage, Stage::Landing | Stage::Resuming) && !awaits_agent {
+            if hold.stage == Stage::Landing || (hold.stage == Stage::Resuming && !awaits_agent) {
                 let written = *hold.awaited_revision.get_or_insert(revision) <= saved;
                 found = found.or((written && !hold.paced).then_some(index));
             }
@@ -62,9 +62,9 @@ impl Task {
             return self.enter_stage(index, Stage::Paused);
         };
         if self.parked.is_some() {
-            self.wake(hold.redirect.is_some(), io);
+            self.wake(hold.lead.is_some(), io);
         }
-        if let Some(message_id) = hold.redirect {
+        if let Some(message_id) = hold.lead {
             self.finish_redirect(index, message_id, io);
         }
     }

@@ -88,7 +88,7 @@ pub fn decode_legacy(text: &str) -> Result<Option<Stored>, Flaw> {
         let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), String::from);
         StoredCall { call: Arc::new(ToolCall { name, arguments, call_id }), state }
     };
-    let interrupted = legacy.interrupted_tool.map(|it| call(it, StoredState::Started));
+    let interrupted = legacy.interrupted_tool.map(|it| call(it, StoredState::Interrupted));
     let held = legacy.deferred_tools.into_iter().flatten().map(|it| call(it, StoredState::Held));
     let since = legacy.updated_at.unwrap_or_default();
     let pause = StoredPause {
