@@ -1,0 +1,96 @@
+//! What a platform has to provide.
+//!
+//! - `list()`: every pid, the likely newest first.
+//! - `read(pid)`: the process, unless it is gone.
+//! - `environment(pid)`: its entries with a zero byte after each, empty when hidden, `None` when it is gone.
+//! - `send(identity, signal)`: signals that very process. One that is gone is no error.
+
+#![cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "unsupported.rs")]
+mod platform;
+
+pub use self::platform::{environment, list, read, send};
+
+/// Whether this platform can prove that a process is a call's. Where it cannot, no process is ever found.
+pub const PROVABLE: bool = cfg!(any(target_os = "linux", target_os = "macos"));
+
+pub type Pid = i32;
+
+/// Pids are used again, but not with the same start time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub pid: Pid,
+    /// In the platform's own unit, where it tells.
+    started: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Process {
+    pub identity: Identity,
+    pub parent: Pid,
+    pub group: Pid,
+    pub session: Pid,
+    pub state: State,
+}
+
+/// From the least to the most alive. A process is as alive as its liveliest thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Dead,
+    Stopped,
+    /// It cannot act on a signal yet: it waits for a disk, a debugger, or the child of a `vfork`.
+    Blocked,
+    Running,
+}
+
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Stop,
+    Continue,
+    Kill,
+}
+
+/// The system does not let us signal the process.
+pub struct Refused;
+
+pub fn own_pid() -> Pid {
+    std::process::id().cast_signed()
+}
+
+/// Much cheaper than `read`.
+#[cfg(unix)]
+pub fn session(pid: Pid) -> Option<Pid> {
+    // SAFETY: it takes no pointer. The safe wrapper's result cannot be 0, which is the session of the kernel's threads.
+    Some(unsafe { libc::getsid(pid) }).filter(|session| *session >= 0)
+}
+
+#[cfg(not(unix))]
+pub fn session(_: Pid) -> Option<Pid> {
+    None
+}
+
+impl Identity {
+    /// An earlier process with the same pid.
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn predecessor(self) -> Self {
+        Self { started: self.started.map(|started| started - 1), ..self }
+    }
+
+    pub fn is_younger_than(self, other: Self) -> bool {
+        self.started.zip(other.started).is_some_and(|(own, other)| own > other)
+    }
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+impl From<Signal> for rustix::process::Signal {
+    fn from(signal: Signal) -> Self {
+        match signal {
+            Signal::Stop => Self::STOP,
+            Signal::Continue => Self::CONT,
+            Signal::Kill => Self::KILL,
+        }
+    }
+}
