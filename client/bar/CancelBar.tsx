@@ -26,7 +26,8 @@ export function CancelBar({ task, report }: { task: TaskView; report: CancelRepo
       {killed.length > 0 && (
         <>
           <Note icon="warning">{text.cancelled.killed(killed.length)}</Note>
-          <ul className="tc-calls">{killed.map((call) => <Call key={call.key} call={call} />)}</ul>
+          {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and may hold no control */}
+          <ul className="tc-calls" tabIndex={0}>{killed.map((call) => <Call key={call.key} call={call} />)}</ul>
         </>
       )}
       {stoppedSubagents > 0 && <Note>{text.cancelled.subagents(stoppedSubagents)}</Note>}

@@ -58,8 +58,9 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
     >
       <Warnings sentences={[outage, ...trouble]} />
       {task.waitingFor.length > 0 && <WaitingFor task={task} />}
+      {task.calls.length > 1 && <Note>{text.calls.due(task.calls.length)}</Note>}
       {task.calls.length > 0 && (
-        <ul className="tc-calls" aria-label={text.calls.due(task.calls.length)}>
+        <ul className="tc-calls">
           {task.calls.map((call) => (
             <Call key={call.key} call={call}>
               <ChoiceSwitch

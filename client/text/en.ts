@@ -54,7 +54,7 @@ export const en = {
 
   bar: {
     label: 'Task status',
-    since: (why: string, time: string) => `${why} · since ${time}`,
+    since: (why: string, time: string) => `${why} · since\u00a0${time}`,
     withParent: 'With its parent task',
     unreadableRecord: 'Its saved state could not be read',
     resume: 'Resume',

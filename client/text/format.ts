@@ -24,9 +24,10 @@ export function clip(text: string, length: number): string {
   return characters.length > length ? `${characters.slice(0, length).join('')}…` : text
 }
 
-/** A call in a few words, to stand in a sentence. */
-export function briefCall({ name, detail }: CallView): string {
-  return clip(detail.replaceAll(/\s+/g, ' ').trim() || name, 60)
+/** A call in a few words, to stand in a sentence. A command or a path can; raw arguments cannot. */
+export function briefCall({ name, purpose, detail }: CallView): string {
+  const words = (detail.startsWith('{') ? purpose : detail).replaceAll(/\s+/g, ' ').trim()
+  return clip(words || name, 60)
 }
 
 /** The host's own sentence for a missing choice says what to type, which is no help beside buttons. */

@@ -7,14 +7,14 @@ eachHost('the buttons and the bar', (host) => {
   const open = usePages(host)
 
   it('pause a task after its call, and resume it as if nothing had happened', async () => {
-    const { session, script, call } = await runningCall(host)
+    const { session, script, call } = await runningCall(host, { description: 'Run the tests' })
     const ui = await open(session)
     await ui.offers('pause', 'cancel')
     await ui.isQuiet()
 
     await ui.pause.click()
     await ui.says('Pausing…')
-    await ui.says(new RegExp(`^Waiting for: .*${call.key}.*, \\d+ s$`))
+    await ui.says(/^Waiting for: Run the tests, \d+ s$/)
     host.work.release(call.key)
     await ui.says('Paused')
     await ui.says(/safe to close the laptop/)
