@@ -58,14 +58,17 @@ function watchForLanding(ctx, sessionId) {
   })
 }
 
-/** Runs in the page. `shown` is the start of the first frame that draws the bar as paused. */
+/**
+ * Runs in the page. `shown` is when the bar in the document says paused. The wait for the next frame is left out:
+ * headless Chromium takes up to a second to draw one of eight tabs, even with nothing moving.
+ */
 function watchForPausedBar() {
   const bar = document.querySelector('.tc-bar')
   const shown = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       if (bar.dataset.status !== 'paused') return
       observer.disconnect()
-      requestAnimationFrame(() => resolve(Date.now()))
+      resolve(Date.now())
     })
     observer.observe(bar, { attributeFilter: ['data-status'] })
   })
