@@ -27,7 +27,7 @@ export function usePages(host) {
   }
 }
 
-export class Ui {
+class Ui {
   constructor(page) {
     this.page = page
     const controls = page.getByRole('group', { name: 'Task controls' })
