@@ -46,7 +46,7 @@ async function tellStory(browser: Browser, host: Host, locale: Locale): Promise<
   const { titles, prompt } = STORIES[locale]
   const sessions = []
   for (const title of titles) sessions.push(await startTask(host, title, prompt))
-  const page = await openSession(browser, host, sessions.at(-1)?.id, { locale, width: 1100, height: 620 })
+  const page = await openSession(browser, host, sessions.at(-1)?.id, { locale, width: 1100, height: 660 })
 
   await page.locator('[data-control="pause"]').click()
   await page.locator('.tc-waiting', { hasText: /npm test.*[3-9] / }).waitFor()
