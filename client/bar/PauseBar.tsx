@@ -84,6 +84,6 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
 }
 
 function reasonFor(text: Text, task: TaskView, { cause, owner, strength }: PauseView): string {
-  if (cause !== 'user') return text.bar[cause]
+  if (cause !== 'user') return text.causes[cause].name
   return owner === task.sessionId ? text.modes[strength].name : text.bar.withParent
 }

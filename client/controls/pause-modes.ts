@@ -6,6 +6,7 @@ import type { Strength } from '../../generated/Strength.ts'
 export const PAUSE_MODES: { strength: Strength; options: PauseOptions }[] = [
   { strength: 'safeWait', options: { mode: 'safe', reason: 'wait' } },
   { strength: 'safeStop', options: { mode: 'safe', reason: 'stop' } },
+  { strength: 'freeze', options: { mode: 'freeze' } },
   { strength: 'force', options: { mode: 'force' } },
 ]
 

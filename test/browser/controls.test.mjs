@@ -176,7 +176,7 @@ eachHost('the buttons and the bar', (host) => {
     await button(ui.page, 'Default pause mode Safe').press('Enter')
     await ui.press('Escape')
     await ui.hasFocus(button(ui.page, 'Default pause mode Safe'))
-    await ui.press('Enter', 'ArrowDown', 'Enter')
+    await ui.press('Enter', 'End', 'Enter')
     await ui.hasFocus(button(ui.page, 'Default pause mode Force'))
     await ui.press('Escape')
 
