@@ -1,0 +1,107 @@
+// What the plugin costs a 200-step task that is never paused, plain and with a budget and 20 breakpoints.
+//
+// The model and the tool answer at once, which is the worst case. Hosts with and without the plugin boot side by
+// side, warm up on a shorter task, and then take turns step by step in a random order, so that all meet the same
+// noise. A task's time is the sum over its steps, from the model's answer until the next request reaches it.
+// Steps in one process are not independent, so each boot gives one sample of the difference.
+// Writes are the files replaced or removed in the state folder, from the prompt to the end, less the set-up's own.
+import { mkdirSync, watch } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { now, startHost, work } from '../support/index.mjs'
+import { command } from './driving.mjs'
+import { difference, summary } from './figures.mjs'
+
+const STEPS = 200
+const WARM_UP_STEPS = 60
+const BOOTS = 4
+/** The write for a turn's end follows the idle, and may not come at all, so there is no event to wait for. */
+const LAST_WRITE_MS = 200
+
+/** What follows `/pause` to set a budget and breakpoints that never fire. */
+export const LIMITS = ['after 100000 steps', ...Array.from({ length: 20 }, (_, at) => `before work never-${at}`)]
+
+export async function* neverPaused({ version, against }) {
+  const variant = (plugin, limits = []) => ({ plugin, limits, runs: [] })
+  const [none, plain, limited, other] = [variant(false), variant(true), variant(true, LIMITS), variant(against)]
+  const variants = [none, plain, limited, ...(against ? [other] : [])]
+  for (let boot = 0; boot < BOOTS; boot++) await measureBoot(version, variants)
+
+  yield* linesOf('200 steps, never paused', none, plain, against && !other.error ? other : undefined)
+  yield* linesOf('The same with a budget and 20 breakpoints', none, limited)
+  if (other.error) console.error(`The other plugin failed: ${other.error.message}`)
+}
+
+function* linesOf(label, none, ours, other) {
+  if (none.error ?? ours.error) throw none.error ?? ours.error
+  const times = ({ runs }) => summary(runs.map(({ ms }) => ms))
+  const extra = ({ runs }) => difference(runs.map(({ ms }, at) => (ms / none.runs[at].ms - 1) * 100), '%', 1)
+  const mostWrites = ({ runs }) => Math.max(...runs.map(({ writes }) => writes))
+
+  yield { label, none: times(none), ours: times(ours), other: other && times(other) }
+  const { text, met } = extra(ours)
+  yield { label: '… time, over no plugin', ours: text, other: other && extra(other).text, target: '1%', met }
+  const writes = mostWrites(ours)
+  const target = "2: its turn's start and end"
+  yield { label: '… writes, at most', ours: writes, other: other && mostWrites(other), target, met: writes <= 2 }
+}
+
+/** A variant that fails drops out, and the others still give their lines. */
+async function inTurn(variants, action) {
+  const waiting = variants.filter(({ error }) => !error)
+  while (waiting.length > 0) {
+    const [variant] = waiting.splice(Math.floor(Math.random() * waiting.length), 1)
+    await action(variant).catch((error) => (variant.error = error))
+  }
+}
+
+const inParallel = (variants, action) => Promise.all(variants.map((variant) => inTurn([variant], action)))
+
+async function measureBoot(version, variants) {
+  await using cleanUp = new AsyncDisposableStack()
+  const tasks = new Map()
+  async function prepare(variant) {
+    const host = cleanUp.adopt(await startHost(version, { plugin: variant.plugin }), (started) => started.close())
+    const warmUp = await startTask(host, variant.limits, WARM_UP_STEPS, cleanUp)
+    for (let step = 0; step < WARM_UP_STEPS; step++) await warmUp.takeStep(step)
+    await warmUp.finish()
+    tasks.set(variant, await startTask(host, variant.limits, STEPS, cleanUp))
+  }
+  await inParallel(variants, prepare)
+  for (let step = 0; step < STEPS; step++) await inTurn(variants, (variant) => tasks.get(variant).takeStep(step))
+  await inParallel(variants, async (variant) => variant.runs.push(await tasks.get(variant).finish()))
+}
+
+async function startTask(host, limits, count, cleanUp) {
+  const steps = Array.from({ length: count }, () => ({ stall: 'start', text: 'Now for the next part', calls: [work()] }))
+  const writes = cleanUp.use(watchWrites(host.stateDir))
+  const { session, script } = await host.run([...steps, { stall: 'start' }])
+  await script.requested(0)
+  const writesBeforeSetUp = writes.count
+  for (const limit of limits) await command(session, `/pause ${limit}`)
+  writes.count = writesBeforeSetUp
+
+  let ms = 0
+  return {
+    async takeStep(step) {
+      const answeredAt = now()
+      script.release(step)
+      ms += (await script.requested(step + 1)).receivedAt - answeredAt
+    },
+    async finish() {
+      script.release(count)
+      await session.idle()
+      await delay(LAST_WRITE_MS)
+      return { ms, writes: writes.count }
+    },
+  }
+}
+
+function watchWrites(stateDir) {
+  const folders = [stateDir, join(stateDir, 'tasks')]
+  mkdirSync(folders[1], { recursive: true })
+  const writes = { count: 0, [Symbol.dispose]: () => watchers.forEach((watcher) => watcher.close()) }
+  const onChange = (_, name) => (writes.count += /\.(draft|lock|tmp)$/.test(name) ? 0 : 1)
+  const watchers = folders.map((folder) => watch(folder, onChange))
+  return writes
+}
