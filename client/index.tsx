@@ -8,6 +8,8 @@ import { languageOf } from './dsh/language.ts'
 import { sessionsOf } from './dsh/sessions.ts'
 import { markBusyRows } from './dsh/sidebar-rows.ts'
 import { Link } from './link/link.ts'
+import { notifyOfEvents } from './notifications/notify.ts'
+import { notificationSwitch } from './notifications/switch.ts'
 import { OverviewButton } from './overview/OverviewButton.tsx'
 import { SidebarMark } from './overview/SidebarMark.tsx'
 import { type Services, ServicesContext } from './services.ts'
@@ -19,7 +21,7 @@ export const inject = ['slots', 'locale']
 
 export function apply(ctx: ClientContext): void {
   const language = languageOf(ctx)
-  const link = new Link(language)
+  const link = new Link(language, notificationSwitch)
   const services: Services = { language, link, sessions: sessionsOf(ctx) }
 
   /** A slot that this DSH does not have is never filled. */
@@ -34,6 +36,7 @@ export function apply(ctx: ClientContext): void {
 
   ctx.effect(addStyles)
   ctx.effect(() => link.open())
+  ctx.effect(() => notifyOfEvents(services))
   ctx.effect(listenForShortcut)
   ctx.effect(() => markBusyRows(link.state, language))
 

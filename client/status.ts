@@ -1,10 +1,11 @@
 import type { Phase } from '../generated/Phase.ts'
 import type { TaskView } from '../generated/TaskView.ts'
 
-/** The phase, or for an idle task, how it ended. */
-export type Status = Phase | 'cancelled' | 'failed'
+/** The phase, or that a running task retries, or how an idle one ended. */
+export type Status = Phase | 'retrying' | 'cancelled' | 'failed'
 
-export function statusOf({ phase, failure, cancelled }: TaskView): Status {
+export function statusOf({ phase, retry, failure, cancelled }: TaskView): Status {
+  if (phase === 'running' && retry) return 'retrying'
   if (phase !== 'idle') return phase
   if (failure !== null) return 'failed'
   return cancelled ? 'cancelled' : 'idle'

@@ -2,13 +2,13 @@ import type { ReactNode } from 'react'
 import { useText } from '../services.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 
-type BarStatus = 'pausing' | 'paused' | 'cancelled'
+type BarStatus = 'pausing' | 'paused' | 'retrying' | 'cancelled'
 
-const ICONS: Record<BarStatus, IconName> = { pausing: 'waiting', paused: 'pause', cancelled: 'cancel' }
+const ICONS: Record<BarStatus, IconName> = { pausing: 'waiting', paused: 'pause', retrying: 'retry', cancelled: 'cancel' }
 
 interface BarProps {
   status: BarStatus
-  subtitle: string
+  subtitle: ReactNode
   actions: ReactNode
   children: ReactNode
 }

@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from 'react'
 import type { CallView } from '../../generated/CallView.ts'
+import type { FrozenCall } from '../../generated/FrozenCall.ts'
 import type { PendingCall } from '../../generated/PendingCall.ts'
 import { useText } from '../services.ts'
 import { clip } from '../text/format.ts'
 import { Button } from '../ui/Button.tsx'
+import { Countdown } from '../ui/Ticking.tsx'
 
 const PREVIEW = { lines: 3, characters: 160 }
 
-type AnyCall = CallView | PendingCall
+type AnyCall = CallView | PendingCall | (CallView & Pick<FrozenCall, 'expiresAt'>)
 
 /** A call with its command. `children` are its controls. */
 export function Call({ call, children }: { call: AnyCall; children?: ReactNode }) {
@@ -29,6 +31,9 @@ export function Call({ call, children }: { call: AnyCall; children?: ReactNode }
             </Button>
           </p>
         )}
+        {'expiresAt' in call && call.expiresAt !== null && (
+          <p className="tc-hint"><Countdown to={call.expiresAt} say={text.expires} /></p>
+        )}
       </div>
       {children}
     </li>
@@ -44,8 +49,11 @@ export function CallHeading({ call }: { call: AnyCall }) {
         {call.purpose && <> · <bdi>{call.purpose}</bdi></>}
       </span>
       {'interrupted' in call && (
-        <span className="tc-tag" data-warns={call.interrupted}>{call.interrupted ? text.interrupted : text.held}</span>
+        <span className="tc-tag" data-warns={call.interrupted || call.atBreakpoint}>
+          {call.interrupted ? text.interrupted : call.atBreakpoint ? text.atBreakpoint : text.held}
+        </span>
       )}
+      {'expiresAt' in call && <span className="tc-tag">{text.frozen}</span>}
     </p>
   )
 }

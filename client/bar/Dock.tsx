@@ -8,7 +8,9 @@ import { useServices, useTask, useText } from '../services.ts'
 import { statusOf } from '../status.ts'
 import { useFocusRescue } from '../ui/use-focus-rescue.ts'
 import { CancelBar } from './CancelBar.tsx'
+import { LimitsNote } from './LimitsNote.tsx'
 import { PauseBar } from './PauseBar.tsx'
+import { RetryBar } from './RetryBar.tsx'
 import { TroubleBar } from './TroubleBar.tsx'
 
 /** The place above the input. While a panel hides the input, the bar and the controls move above that panel. */
@@ -27,8 +29,14 @@ export function Dock({ sessionId }: SessionSlotProps) {
     <div key={sessionId} className="tc-root tc-dock">
       <output className="tc-unseen">{task && text.phase[statusOf(task)]}</output>
       {task?.pause ? <PauseBar task={task} pause={task.pause} />
+        : task?.retry ? <RetryBar task={task} retry={task.retry} />
         : task?.cancelled ? <CancelBar task={task} report={task.cancelled} />
         : <TroubleBar sessionId={sessionId} />}
+      {task?.limits && (
+        <section className="tc-limits-line" aria-label={text.limits.label}>
+          <LimitsNote sessionId={sessionId} limits={task.limits} />
+        </section>
+      )}
       {seat && <ComposerControls sessionId={sessionId} />}
     </div>
   )

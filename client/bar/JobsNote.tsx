@@ -4,7 +4,14 @@ import { clip } from '../text/format.ts'
 import { Note } from '../ui/Note.tsx'
 
 export function JobsNote({ jobs }: { jobs: Job[] }) {
-  const text = useText()
-  if (jobs.length === 0) return null
-  return <Note icon="waiting">{text.bar.jobsRun(jobs.map(({ id, label }) => clip(label || id, 60)))}</Note>
+  const text = useText().bar
+  const labelsOf = (isFrozen: boolean) =>
+    jobs.filter(({ frozen }) => frozen === isFrozen).map(({ id, label }) => clip(label || id, 60))
+  const [frozen, running] = [labelsOf(true), labelsOf(false)]
+  return (
+    <>
+      {frozen.length > 0 && <Note icon="frozen">{text.jobsFrozen(frozen)}</Note>}
+      {running.length > 0 && <Note icon="waiting">{text.jobsRun(running)}</Note>}
+    </>
+  )
 }

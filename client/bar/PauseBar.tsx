@@ -3,64 +3,41 @@ import type { Choice } from '../../generated/Choice.ts'
 import type { PauseView } from '../../generated/PauseView.ts'
 import type { PendingCall } from '../../generated/PendingCall.ts'
 import type { TaskView } from '../../generated/TaskView.ts'
-import { taskActions } from '../link/task-actions.ts'
-import { useOutage, useServices, useText } from '../services.ts'
+import { useOutage, useText } from '../services.ts'
 import { formatTime } from '../text/format.ts'
 import type { Text } from '../text/index.ts'
-import { Button } from '../ui/Button.tsx'
-import { Icon } from '../ui/Icon.tsx'
 import { Note, Warnings } from '../ui/Note.tsx'
 import { Bar } from './Bar.tsx'
 import { Call } from './Call.tsx'
 import { ChoiceSwitch } from './ChoiceSwitch.tsx'
 import { JobsNote } from './JobsNote.tsx'
+import { PauseActions } from './PauseActions.tsx'
+import { CauseNote, TimerNote } from './PauseNotes.tsx'
 import { useTrouble } from './use-trouble.ts'
 import { WaitingFor } from './WaitingFor.tsx'
 
 export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) {
   const text = useText()
-  const { link, sessions } = useServices()
   const outage = useOutage()
   const trouble = useTrouble(task.sessionId)
   const [choices, setChoices] = useState<ReadonlyMap<string, Choice>>(new Map())
   const choiceFor = ({ key }: PendingCall) => choices.get(key) ?? 'rerun'
-  const actions = taskActions(link, task.sessionId)
-  const isPaused = task.phase === 'paused'
-
-  const buttons = (
-    <>
-      {!isPaused && pause.strength !== 'force' && (
-        <Button isEnabled={task.can.pause && !outage} onPress={() => actions.pause({ mode: 'force' })}>
-          {text.bar.stopNow}
-        </Button>
-      )}
-      {task.can.resume && (
-        <Button
-          look={isPaused ? 'primary' : 'plain'}
-          isEnabled={!outage}
-          onPress={() => actions.resume(task.calls, choiceFor)}
-        >
-          {isPaused && <Icon name="resume" />}
-          {isPaused ? text.bar.resume : text.bar.undo}
-        </Button>
-      )}
-      {pause.owner !== task.sessionId && (
-        <Button onPress={() => sessions.open(pause.owner)}>{text.bar.openParent}</Button>
-      )}
-    </>
-  )
 
   return (
     <Bar
-      status={isPaused ? 'paused' : 'pausing'}
+      status={task.phase === 'paused' ? 'paused' : 'pausing'}
       subtitle={text.bar.since(reasonFor(text, task, pause), formatTime(text, pause.since))}
-      actions={buttons}
+      actions={<PauseActions task={task} pause={pause} choiceFor={choiceFor} />}
     >
       <Warnings sentences={[outage, ...trouble]} />
+      <CauseNote pause={pause} />
+      {pause.resumesAt !== null && <TimerNote resumesAt={pause.resumesAt} calls={task.calls} />}
       {task.waitingFor.length > 0 && <WaitingFor task={task} />}
       {task.calls.length > 1 && <Note>{text.calls.due(task.calls.length)}</Note>}
-      {task.calls.length > 0 && (
-        <ul className="tc-calls">
+      {task.calls.length + task.frozenCalls.length > 0 && (
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and frozen calls have no control
+        <ul className="tc-calls" tabIndex={task.calls.length > 0 ? undefined : 0}>
+          {task.frozenCalls.map(({ call, expiresAt }) => <Call key={call.key} call={{ ...call, expiresAt }} />)}
           {task.calls.map((call) => (
             <Call key={call.key} call={call}>
               <ChoiceSwitch

@@ -25,7 +25,7 @@ export function Controls({ sessionId, task, label, hasShortcut = false }: Contro
   const can = task && !outage ? task.can : NOTHING
   const calls = task?.calls ?? []
   const isChoiceDue = can.resume && calls.length > 0
-  const pauseMenu = useMenu(can.pause)
+  const pauseMenu = useMenu(!outage)
   const resumeMenu = useMenu(isChoiceDue)
   const toggle = task?.pause ? 'resume' : 'pause'
 
@@ -44,15 +44,18 @@ export function Controls({ sessionId, task, label, hasShortcut = false }: Contro
   return (
     <fieldset className="tc-root tc-controls" aria-label={label} data-phase={task?.phase ?? 'idle'}>
       <IconButton {...propsOf('pause')} onPress={() => actions.pause()} />
-      <IconButton icon="chevron" label={text.modes} isEnabled={can.pause} data-control="modes" {...pauseMenu.trigger} />
+      <IconButton icon="chevron" label={text.modes} isEnabled={!outage} data-control="modes" {...pauseMenu.trigger} />
       <IconButton {...propsOf('resume')} {...(isChoiceDue ? resumeMenu.trigger : { onPress: () => actions.resume() })} />
       <IconButton {...propsOf('cancel')} onPress={() => actions.cancel()} />
-      {pauseMenu.anchor && <PauseMenu anchor={pauseMenu.anchor} onPause={actions.pause} onClose={pauseMenu.close} />}
+      {pauseMenu.anchor && (
+        <PauseMenu anchor={pauseMenu.anchor} sessionId={sessionId} task={task} onClose={pauseMenu.close} />
+      )}
       {resumeMenu.anchor && (
         <ResumeMenu
           anchor={resumeMenu.anchor}
           calls={calls}
           onResume={(choice) => actions.resume(calls, () => choice)}
+          onStep={() => actions.step(calls)}
           onClose={resumeMenu.close}
         />
       )}

@@ -1,22 +1,36 @@
-import type { PauseOptions } from '../../generated/PauseOptions.ts'
-import { useLinkState, useText } from '../services.ts'
-import { Menu } from '../ui/Menu.tsx'
+import { useState } from 'react'
+import type { TaskView } from '../../generated/TaskView.ts'
+import { taskActions } from '../link/task-actions.ts'
+import { useLinkState, useServices, useText } from '../services.ts'
+import { Menu, type MenuItem } from '../ui/Menu.tsx'
+import type { FormPlace } from './CommandForm.tsx'
+import { type FormName, PAUSE_FORMS } from './pause-forms.tsx'
 import { isDefault, PAUSE_MODES } from './pause-modes.ts'
 
-interface PauseMenuProps {
-  anchor: HTMLElement
-  onPause: (options: PauseOptions) => void
-  onClose: () => void
-}
-
-export function PauseMenu({ onPause, ...menu }: PauseMenuProps) {
+/** It opens while idle too, since budgets and breakpoints can be set before the task starts. */
+export function PauseMenu({ task, ...place }: FormPlace & { task: TaskView | undefined }) {
   const text = useText()
   const settings = useLinkState(({ snapshot }) => snapshot?.settings)
-  const items = PAUSE_MODES.map(({ strength, options }) => ({
+  const actions = taskActions(useServices().link, place.sessionId)
+  const [form, setForm] = useState<FormName | null>(null)
+  if (form) {
+    const Form = PAUSE_FORMS[form]
+    return <Form {...place} />
+  }
+
+  const canPause = task?.can.pause ?? false
+  const opener = (name: FormName) => ({ label: `${text.forms[name].name}…`, staysOpen: true, choose: () => setForm(name) })
+  const items: MenuItem[] = PAUSE_MODES.map(({ strength, options }) => ({
     label: text.modes[strength].name,
     hint: text.modes[strength].hint,
     tag: settings && isDefault(options, settings) ? text.controls.isDefault : undefined,
-    choose: () => onPause(options),
+    isEnabled: canPause,
+    choose: () => actions.pause(options),
   }))
-  return <Menu {...menu} label={text.controls.modes} items={items} />
+  // A pause that has landed can still be given an end.
+  items.push({ ...opener('timed'), startsGroup: true, isEnabled: canPause || task?.pause?.owner === place.sessionId })
+  // Limits belong to the whole task.
+  if (!task?.parentId) items.push(opener('budget'), opener('breakpoint'))
+  if (task?.limits) items.push({ label: text.limits.clearAll, choose: actions.clearLimits })
+  return <Menu anchor={place.anchor} label={text.controls.modes} items={items} onClose={place.onClose} />
 }

@@ -9,16 +9,18 @@ interface ResumeMenuProps {
   anchor: HTMLElement
   calls: PendingCall[]
   onResume: (choice: Choice) => void
+  onStep: () => void
   onClose: () => void
 }
 
 /** One choice for all the calls. The bar has a choice for each. */
-export function ResumeMenu({ calls, onResume, ...menu }: ResumeMenuProps) {
-  const text = useText().calls
+export function ResumeMenu({ calls, onResume, onStep, ...menu }: ResumeMenuProps) {
+  const { calls: text, bar } = useText()
   const isRerun = calls.some(({ interrupted }) => interrupted)
   const items = [
     { label: isRerun ? text.rerun : text.run, hint: text.runHint, choose: () => onResume('rerun') },
     { label: text.skip, hint: text.skipHint, choose: () => onResume('skip') },
+    { label: bar.step, hint: bar.stepHint, choose: onStep },
     { label: text.stay },
   ]
   return (

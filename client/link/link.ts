@@ -15,23 +15,28 @@ const ACTION_TIMEOUT_MS = 60_000
 
 export type Intent = Exclude<Action, { op: 'poll' }>
 
+type PollListener = (snapshot: Snapshot, isOwnPoll: boolean) => void
+
 /** A tab's one connection to the host, shared by all its components. */
 export class Link {
   readonly state = new Store(NOTHING_KNOWN)
   #language: Observable<Lang>
+  #pollsHidden: Observable<boolean>
+  #pollListeners = new Set<PollListener>()
   #tabs: Tabs | undefined
   /** A session is here once for each component that shows it. */
   #watch: string[] = []
   #polling: { key: string; stop: AbortController } | undefined
 
-  constructor(language: Observable<Lang>) {
+  constructor(language: Observable<Lang>, pollsHidden: Observable<boolean>) {
     this.#language = language
+    this.#pollsHidden = pollsHidden
   }
 
   open(): () => void {
-    const tabs = new Tabs({ changed: () => this.#steerPoll(), heard: (news) => this.#hear(news) })
+    const tabs = new Tabs({ changed: () => this.#steerPoll(), heard: (news) => this.#hear(news, false) })
     this.#tabs = tabs
-    tabs.join()
+    tabs.join(this.#pollsHidden)
     const unsubscribe = this.#language.subscribe(() => this.#steerPoll())
     return () => {
       unsubscribe()
@@ -44,6 +49,12 @@ export class Link {
   watch(sessionId: string): () => void {
     this.#setWatch([...this.#watch, sessionId])
     return () => this.#setWatch(this.#watch.toSpliced(this.#watch.indexOf(sessionId), 1))
+  }
+
+  /** Hears every snapshot that any tab's poll brings. */
+  onPolled(listener: PollListener): () => void {
+    this.#pollListeners.add(listener)
+    return () => this.#pollListeners.delete(listener)
   }
 
   /** Never rejects. */
@@ -95,14 +106,17 @@ export class Link {
       report: (outcome) => {
         // The other tabs first, so that they draw while this one does.
         this.#tabs?.share({ outcome, watch })
-        this.#hear({ outcome, watch })
+        this.#hear({ outcome, watch }, true)
       },
     })
   }
 
-  #hear({ outcome, watch }: News): void {
-    if ('outage' in outcome) this.state.update({ outage: outcome.outage })
-    else if (outcome.answer.snapshot) this.#take(outcome.answer.snapshot, watch)
+  #hear({ outcome, watch }: News, isOwnPoll: boolean): void {
+    if ('outage' in outcome) return this.state.update({ outage: outcome.outage })
+    const { snapshot } = outcome.answer
+    if (!snapshot) return
+    this.#take(snapshot, watch)
+    for (const listener of this.#pollListeners) listener(snapshot, isOwnPoll)
   }
 
   /** A cut list that nobody asked to hold our sessions could make a paused one look idle. The poll brings a better. */

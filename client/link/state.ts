@@ -37,7 +37,7 @@ export function withSnapshot(state: LinkState, snapshot: Snapshot): LinkState {
   return { snapshot, tasks, refusals, clockOffset: snapshot.now - Date.now(), outage: null }
 }
 
-function isOlder(version: string, than: string): boolean {
+export function isOlder(version: string, than: string): boolean {
   const [instance, counter] = version.split(':')
   const [otherInstance, otherCounter] = than.split(':')
   return instance === otherInstance && Number(counter) < Number(otherCounter)

@@ -1,6 +1,8 @@
 // A browser opens six connections to a host, so eight tabs with a long poll each would starve DSH's own requests.
 // The tabs therefore know of each other, and the one that has been visible longest polls for all.
+// With none visible, one polls on only if notifications need it.
 // Web Locks would be simpler, but do not exist on a plain-http address.
+import type { Observable } from '../observable.ts'
 import type { Outcome } from './route.ts'
 
 const HEARTBEAT_MS = 2000
@@ -16,17 +18,20 @@ export interface News {
 interface Presence {
   /** Null while the tab is hidden. */
   visibleSince: number | null
+  /** It would poll while hidden. */
+  standsBy: boolean
   watch: string[]
 }
 
 type Message =
-  | { kind: 'here'; id: string; presence: Presence }
+  | { kind: 'here'; id: string; presence: Presence; wantsAnswer: boolean }
   | { kind: 'gone'; id: string }
   | { kind: 'news'; news: News }
 
 /** What the polling tab serves. */
 export interface Audience {
-  visibleTabs: string[]
+  /** The visible tabs, and those that stand by. */
+  tabs: string[]
   /** Hidden ones included. */
   openTabs: number
   watch: string[]
@@ -38,11 +43,14 @@ interface Listener {
   heard: (news: News) => void
 }
 
+const isWilling = ({ visibleSince, standsBy }: Presence) => visibleSince !== null || standsBy
+
 export class Tabs {
   #channel = new BroadcastChannel('dsh-task-control/1')
   #id = String(Math.random())
-  #presence: Presence = { visibleSince: null, watch: [] }
+  #presence: Presence = { visibleSince: null, standsBy: false, watch: [] }
   #peers = new Map<string, Presence & { heardAt: number }>()
+  #lastBeatAt = 0
   #listener: Listener
   #left = new AbortController()
   #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS)
@@ -51,16 +59,18 @@ export class Tabs {
     this.#listener = listener
   }
 
-  join(): void {
+  join(pollsHidden: Observable<boolean>): void {
     const { signal } = this.#left
     const followVisibility = () => {
       const isVisible = document.visibilityState === 'visible'
-      this.#update({ visibleSince: isVisible ? (this.#presence.visibleSince ?? Date.now()) : null })
+      const visibleSince = isVisible ? (this.#presence.visibleSince ?? Date.now()) : null
+      this.#update({ visibleSince, standsBy: pollsHidden.get() })
     }
     this.#channel.addEventListener('message', ({ data }) => this.#receive(data))
     document.addEventListener('visibilitychange', followVisibility, { signal })
     window.addEventListener('pageshow', followVisibility, { signal })
     window.addEventListener('pagehide', () => this.#sayGoodbye(), { signal })
+    signal.addEventListener('abort', pollsHidden.subscribe(followVisibility))
     followVisibility()
   }
 
@@ -73,14 +83,15 @@ export class Tabs {
 
   /** Undefined unless it is this tab's turn to poll. */
   audience(): Audience | undefined {
-    const visible = [[this.#id, this.#presence] as const, ...this.#peers]
-      .flatMap(([id, { visibleSince, watch }]) => (visibleSince === null ? [] : [{ id, visibleSince, watch }]))
-      .toSorted((a, b) => a.visibleSince - b.visibleSince || Number(a.id) - Number(b.id))
-    if (visible[0]?.id !== this.#id) return undefined
+    const rank = ({ visibleSince }: Presence) => visibleSince ?? Number.MAX_SAFE_INTEGER
+    const willing = [[this.#id, this.#presence] as const, ...this.#peers]
+      .filter(([, presence]) => isWilling(presence))
+      .toSorted(([idA, a], [idB, b]) => rank(a) - rank(b) || Number(idA) - Number(idB))
+    if (willing[0]?.[0] !== this.#id) return undefined
     return {
-      visibleTabs: visible.map(({ id }) => id),
+      tabs: willing.map(([id, { visibleSince }]) => `${id} ${visibleSince}`),
       openTabs: this.#peers.size + 1,
-      watch: [...new Set(visible.flatMap(({ watch }) => watch))].toSorted(),
+      watch: [...new Set(willing.flatMap(([, { watch }]) => watch))].toSorted(),
     }
   }
 
@@ -99,7 +110,7 @@ export class Tabs {
   }
 
   #sayGoodbye(): void {
-    this.#update({ visibleSince: null })
+    this.#update({ visibleSince: null, standsBy: false })
     this.#send({ kind: 'gone', id: this.#id })
   }
 
@@ -108,8 +119,8 @@ export class Tabs {
     if (message.kind === 'gone') {
       this.#peers.delete(message.id)
     } else {
-      // A hidden tab's timers are slowed down and its messages are not, so it answers a visible tab's beat.
-      const isDue = this.#presence.visibleSince === null && message.presence.visibleSince !== null
+      // A hidden tab's timers are slowed down and its messages are not, so it answers the others' beats.
+      const isDue = this.#presence.visibleSince === null && message.wantsAnswer
       if (isDue || !this.#peers.has(message.id)) this.#announce()
       this.#peers.set(message.id, { ...message.presence, heardAt: performance.now() })
     }
@@ -117,15 +128,19 @@ export class Tabs {
   }
 
   #beat(): void {
-    if (this.#presence.visibleSince === null) return
+    if (!isWilling(this.#presence)) return
+    const now = performance.now()
     for (const [id, { heardAt }] of this.#peers) {
-      if (performance.now() - heardAt > SILENCE_MS) this.#peers.delete(id)
+      // Our own beats may be a minute apart, so a tab that answered the last one is not silent.
+      if (now - heardAt > SILENCE_MS && heardAt < this.#lastBeatAt) this.#peers.delete(id)
     }
-    this.#update({})
+    this.#lastBeatAt = now
+    this.#announce(true)
+    this.#listener.changed()
   }
 
-  #announce(): void {
-    this.#send({ kind: 'here', id: this.#id, presence: this.#presence })
+  #announce(wantsAnswer = false): void {
+    this.#send({ kind: 'here', id: this.#id, presence: this.#presence, wantsAnswer })
   }
 
   #send(message: Message): void {

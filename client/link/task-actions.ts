@@ -2,6 +2,7 @@ import type { CancelOptions } from '../../generated/CancelOptions.ts'
 import type { Choice } from '../../generated/Choice.ts'
 import type { PauseOptions } from '../../generated/PauseOptions.ts'
 import type { PendingCall } from '../../generated/PendingCall.ts'
+import type { ResumeOptions } from '../../generated/ResumeOptions.ts'
 import type { Intent, Link } from './link.ts'
 
 /** What the user can ask of one task. A refusal goes into the link's state, to be shown beside that task. */
@@ -14,13 +15,19 @@ export function taskActions(link: Link, sessionId: string) {
     if (!reply.ok) link.setRefusal(sessionId, reply)
   }
 
+  /** Names each call on show and no other, so that a stale click cannot run one that the user has not seen. */
+  function resumeWith(options: ResumeOptions) {
+    return (shown: PendingCall[] = [], choose: (call: PendingCall) => Choice = () => 'rerun') => {
+      const choices = Object.fromEntries(shown.map((call) => [call.key, choose(call)]))
+      void send({ op: 'resume', target, options: shown.length > 0 ? { ...options, choices } : options })
+    }
+  }
+
   return {
     pause: (options: PauseOptions = {}) => void send({ op: 'pause', target, options }),
-    /** Names each call on show and no other, so that a stale click cannot run one that the user has not seen. */
-    resume(shown: PendingCall[] = [], choose: (call: PendingCall) => Choice = () => 'rerun') {
-      const choices = Object.fromEntries(shown.map((call) => [call.key, choose(call)]))
-      void send({ op: 'resume', target, options: shown.length > 0 ? { choices } : {} })
-    },
+    resume: resumeWith({}),
+    step: resumeWith({ step: true }),
+    clearLimits: () => void send({ op: 'command', sessionId, input: 'pause clear' }),
     cancel: (options: CancelOptions = {}) => void send({ op: 'cancel', target, options }),
     dismiss: () => void send({ op: 'dismiss', target }),
   }

@@ -23,8 +23,11 @@ export function countRunning(tasks: Tasks): number {
  * otherwise the next row would slide under the pointer, and a double click would cancel two tasks.
  */
 export function rowsOf(tasks: Tasks, openedAt: number): Row[] {
-  const isOfInterest = ({ phase, failure, jobs, cancelled }: TaskView) =>
-    phase !== 'idle' || failure !== null || jobs.length > 0 || (cancelled !== null && cancelled.at >= openedAt)
+  const isOfInterest = ({ parentId, phase, failure, jobs, cancelled }: TaskView) =>
+    phase !== 'idle'
+    || failure !== null
+    || (parentId === null && jobs.length > 0)
+    || (cancelled !== null && cancelled.at >= openedAt)
 
   function lineOf(task: TaskView): TaskView[] {
     const parent = task.parentId === null ? undefined : tasks.get(task.parentId)

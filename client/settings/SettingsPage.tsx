@@ -1,41 +1,68 @@
-import { useState } from 'react'
+import type { RecoverySettings } from '../../generated/RecoverySettings.ts'
 import type { Settings } from '../../generated/Settings.ts'
+import type { Templates } from '../../generated/Templates.ts'
 import { SHORTCUT } from '../controls/shortcut.ts'
-import { useLinkState, useOutage, useServices, useText } from '../services.ts'
+import { useLinkState, useOutage, useText } from '../services.ts'
 import { Warnings } from '../ui/Note.tsx'
-import { SettingRow, type SettingText } from './SettingRow.tsx'
-
-/** The page's rows. Each has its words, and its values in their order, under the same key in the texts. */
-const KEYS = ['defaultMode', 'safeReasoning', 'language'] as const
+import { NotificationsRow } from './NotificationsRow.tsx'
+import { ChoiceRow, NumberRow, SwitchRow, TemplateRow } from './rows.tsx'
 
 export function SettingsPage() {
   const text = useText().settings
-  // A setting or value that Rust gains and the texts lack fails to compile here.
-  const rows: { [Key in (typeof KEYS)[number]]: SettingText<Settings[Key]> } = text
-  const { link } = useServices()
   const outage = useOutage()
   const snapshot = useLinkState((state) => state.snapshot)
-  const [error, setError] = useState<string | null>(null)
-
-  async function save(changes: Record<string, string>): Promise<void> {
-    const reply = await link.send({ op: 'settings', changes })
-    setError(reply.ok ? null : reply.error)
-  }
-
   return (
     <section className="tc-root tc-settings" aria-label={text.title}>
       <h2>{text.title}</h2>
       <p className="tc-hint">{text.intro(SHORTCUT)}</p>
-      <Warnings sentences={[outage, error, ...(snapshot?.settingsProblems ?? [])]} />
-      {snapshot && KEYS.map((key) => (
-        <SettingRow
-          key={key}
-          text={rows[key]}
-          value={snapshot.settings[key]}
-          isEnabled={!outage}
-          onChange={(value) => void save({ [key]: value })}
-        />
-      ))}
+      <Warnings sentences={[outage, ...(snapshot?.settingsProblems ?? [])]} />
+      {snapshot && <Rows settings={snapshot.settings} isEnabled={!outage} />}
     </section>
+  )
+}
+
+/** A setting has its words under its own key in the texts. */
+function Rows({ settings, isEnabled }: { settings: Settings; isEnabled: boolean }) {
+  const text = useText().settings
+  const general = <Key extends keyof Settings>(key: Key) => ({ name: key, text: text[key], value: settings[key], isEnabled })
+  const recovery = <Key extends keyof RecoverySettings>(key: Key) => ({
+    name: `recovery.${key}`,
+    text: text.recovery[key],
+    value: settings.recovery[key],
+    isEnabled: isEnabled && (key === 'enabled' || settings.recovery.enabled),
+  })
+  const templates = Object.keys(text.templates) as (keyof Templates)[]
+
+  return (
+    <>
+      <div>
+        <ChoiceRow {...general('defaultMode')} />
+        <ChoiceRow {...general('safeReasoning')} />
+        <ChoiceRow {...general('language')} />
+        <NotificationsRow />
+      </div>
+      <div>
+        <h3>{text.recoveryTitle}</h3>
+        <SwitchRow {...recovery('enabled')} />
+        <NumberRow {...recovery('maxAttempts')} />
+        <ChoiceRow {...recovery('afterRestart')} />
+        <SwitchRow {...recovery('continueCutOff')} />
+        <NumberRow {...recovery('maxContinuations')} />
+        <SwitchRow {...recovery('pauseOnRepetition')} />
+      </div>
+      <div>
+        <h3>{text.templatesTitle}</h3>
+        <p className="tc-hint">{text.templatesIntro}</p>
+        {templates.map((key) => (
+          <TemplateRow
+            key={key}
+            name={`templates.${key}`}
+            text={text.templates[key]}
+            value={settings.templates[key]}
+            isEnabled={isEnabled}
+          />
+        ))}
+      </div>
+    </>
   )
 }

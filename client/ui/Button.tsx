@@ -2,9 +2,10 @@ import type { ButtonHTMLAttributes, MouseEvent } from 'react'
 import { Icon, type IconName } from './Icon.tsx'
 
 interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'disabled' | 'onClick'> {
-  look?: 'plain' | 'primary' | 'icon' | 'link' | 'selector'
+  look?: 'plain' | 'primary' | 'icon' | 'link' | 'quiet' | 'selector' | 'toggle'
   isEnabled?: boolean
-  onPress: (button: HTMLButtonElement) => void
+  /** A form's submit button needs none. */
+  onPress?: (button: HTMLButtonElement) => void
 }
 
 /** Greys out with `aria-disabled`: a button with `disabled` would drop the focus that it has. */
@@ -12,7 +13,7 @@ export function Button({ look = 'plain', isEnabled = true, onPress, ...rest }: B
   function press(event: MouseEvent<HTMLButtonElement>): void {
     // DSH's composer takes the focus on any click that reaches it.
     event.stopPropagation()
-    if (isEnabled) onPress(event.currentTarget)
+    if (isEnabled) onPress?.(event.currentTarget)
   }
 
   return (

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useState } from 'react'
 import { createPortal } from 'react-dom'
+import { keepFocusInside } from './keep-focus-inside.ts'
 import { useFocusRescue } from './use-focus-rescue.ts'
 
 interface DialogProps {
@@ -18,7 +19,7 @@ export function Dialog({ label, opener, onClose, children }: DialogProps) {
   useLayoutEffect(() => () => opener.focus(), [opener])
 
   function handleKey(event: KeyboardEvent<HTMLElement>): void {
-    if (event.key === 'Tab') keepFocusInside(event)
+    keepFocusInside(event)
     if (event.key !== 'Escape') return
     event.preventDefault()
     event.stopPropagation()
@@ -39,13 +40,4 @@ export function Dialog({ label, opener, onClose, children }: DialogProps) {
 
 function focusItself(panel: HTMLElement): void {
   panel.focus()
-}
-
-function keepFocusInside(event: KeyboardEvent<HTMLElement>): void {
-  const stops = [...event.currentTarget.querySelectorAll('button')]
-  if (event.shiftKey) stops.reverse()
-  const isOnPanel = !stops.some((stop) => stop === event.target)
-  if (event.target !== stops.at(-1) && !isOnPanel) return
-  event.preventDefault()
-  stops[0]?.focus()
 }

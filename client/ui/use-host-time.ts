@@ -1,13 +1,12 @@
-import { useEffect, useState } from 'react'
+import { useEffect, useReducer } from 'react'
 import { useServices } from '../services.ts'
 
 /** The host's time, renewed every second. */
 export function useHostTime(): number {
-  const { link } = useServices()
-  const [now, setNow] = useState(() => link.now())
+  const [, tick] = useReducer((ticks: number) => ticks + 1, 0)
   useEffect(() => {
-    const timer = setInterval(() => setNow(link.now()), 1000)
+    const timer = setInterval(tick, 1000)
     return () => clearInterval(timer)
-  }, [link])
-  return now
+  }, [])
+  return useServices().link.now()
 }

@@ -1,0 +1,43 @@
+import type { Choice } from '../../generated/Choice.ts'
+import type { PauseView } from '../../generated/PauseView.ts'
+import type { PendingCall } from '../../generated/PendingCall.ts'
+import type { TaskView } from '../../generated/TaskView.ts'
+import { taskActions } from '../link/task-actions.ts'
+import { useOutage, useServices, useText } from '../services.ts'
+import { Button } from '../ui/Button.tsx'
+import { Icon } from '../ui/Icon.tsx'
+
+interface PauseActionsProps {
+  task: TaskView
+  pause: PauseView
+  choiceFor: (call: PendingCall) => Choice
+}
+
+export function PauseActions({ task: { sessionId, phase, can, calls }, pause, choiceFor }: PauseActionsProps) {
+  const text = useText().bar
+  const { link, sessions } = useServices()
+  const outage = useOutage()
+  const actions = taskActions(link, sessionId)
+  const isPaused = phase === 'paused'
+  const isUndo = !isPaused && pause.cause === 'user'
+  return (
+    <>
+      {!isPaused && pause.strength !== 'force' && (
+        <Button isEnabled={can.pause && !outage} onPress={() => actions.pause({ mode: 'force' })}>{text.stopNow}</Button>
+      )}
+      {/* It stays through its step, so that the focus and the pointer are still on it for the next. */}
+      {can.resume && (isPaused || pause.cause === 'step') && (
+        <Button title={text.stepHint} isEnabled={isPaused && !outage} onPress={() => actions.step(calls, choiceFor)}>
+          {text.step}
+        </Button>
+      )}
+      {can.resume && (
+        <Button look={isUndo ? 'plain' : 'primary'} isEnabled={!outage} onPress={() => actions.resume(calls, choiceFor)}>
+          {!isUndo && <Icon name="resume" />}
+          {isUndo ? text.undo : text.resume}
+        </Button>
+      )}
+      {pause.owner !== sessionId && <Button onPress={() => sessions.open(pause.owner)}>{text.openParent}</Button>}
+    </>
+  )
+}
