@@ -3,10 +3,13 @@ import type { CancelOptions } from "./CancelOptions.ts";
 import type { PauseOptions } from "./PauseOptions.ts";
 import type { ResumeOptions } from "./ResumeOptions.ts";
 import type { RouteTarget } from "./RouteTarget.ts";
-import type { SettingsPatch } from "./SettingsPatch.ts";
 
 export type Action = { "op": "poll", version?: string, 
 /**
  * The sessions on show. They are listed even when the list is cut.
  */
-watch: Array<string>, } | { "op": "pause", target: RouteTarget, options: PauseOptions, } | { "op": "resume", target: RouteTarget, options: ResumeOptions, } | { "op": "cancel", target: RouteTarget, options: CancelOptions, } | { "op": "dismiss", target: RouteTarget, } | { "op": "settings", changes: SettingsPatch, };
+watch: Array<string>, } | { "op": "pause", target: RouteTarget, options: PauseOptions, } | { "op": "resume", target: RouteTarget, options: ResumeOptions, } | { "op": "cancel", target: RouteTarget, options: CancelOptions, } | { "op": "command", sessionId: string, input: string, } | { "op": "dismiss", target: RouteTarget, } | { "op": "settings", 
+/**
+ * By dotted key, such as `recovery.enabled`. Null goes back to the default.
+ */
+changes: Record<string, string | number | boolean | null>, };

@@ -4,6 +4,6 @@ import type { CallView } from "./CallView.ts";
 
 export type Awaited = { kind: AwaitedKind, sessionId: string, 
 /**
- * Set for the kinds `call`, `program` and `killedCall`.
+ * Set where a call is what is awaited.
  */
 call: CallView | null, since: number, };

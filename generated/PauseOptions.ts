@@ -6,4 +6,8 @@ export type PauseOptions = { mode?: Mode,
 /**
  * What a safe pause does with reasoning in flight.
  */
-reason?: Reasoning, };
+reason?: Reasoning, 
+/**
+ * When the task resumes by itself, in milliseconds since the epoch.
+ */
+resumeAt?: number, };

@@ -4,6 +4,14 @@ import type { Strength } from "./Strength.ts";
 
 export type PauseView = { cause: Cause, strength: Strength, since: number, 
 /**
+ * The provider's error, the breakpoint or the repeated call, where the cause has one.
+ */
+detail: string, 
+/**
+ * When it resumes by itself.
+ */
+resumesAt: number | null, 
+/**
  * The session that was paused: this one, or one above it.
  */
 owner: string, 
@@ -16,6 +24,6 @@ restarted: boolean,
  */
 redirecting: boolean, 
 /**
- * Paused, on disk, and no job of the task runs.
+ * Paused, on disk, and no process of the task runs.
  */
 safeToClose: boolean, };

@@ -6,6 +6,10 @@ export type PendingCall = {
  */
 interrupted: boolean, 
 /**
+ * A breakpoint holds it.
+ */
+atBreakpoint: boolean, 
+/**
  * Unique in the task, unlike `callId`. Use it in `choices`.
  */
 key: string, callId: string, sessionId: string, name: string, 

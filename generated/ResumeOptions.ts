@@ -13,4 +13,8 @@ choice?: Choice,
 /**
  * By a call's `callId`, or by its `key` where two subagents use the same id.
  */
-choices?: { [key in string]: Choice }, };
+choices?: { [key in string]: Choice }, 
+/**
+ * Runs one call or one model step, then pauses again.
+ */
+step?: boolean, };

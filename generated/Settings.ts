@@ -2,9 +2,11 @@
 import type { Language } from "./Language.ts";
 import type { Mode } from "./Mode.ts";
 import type { Reasoning } from "./Reasoning.ts";
+import type { RecoverySettings } from "./RecoverySettings.ts";
+import type { Templates } from "./Templates.ts";
 
 export type Settings = { defaultMode: Mode, safeReasoning: Reasoning, 
 /**
  * The language of command replies. The page follows DSH's own.
  */
-language: Language, };
+language: Language, recovery: RecoverySettings, templates: Templates, };

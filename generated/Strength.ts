@@ -3,4 +3,4 @@
 /**
  * A mode and a reasoning rule in one, weakest first.
  */
-export type Strength = "safeWait" | "safeStop" | "force";
+export type Strength = "safeWait" | "safeStop" | "freeze" | "force";

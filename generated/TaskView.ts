@@ -2,10 +2,13 @@
 import type { Abilities } from "./Abilities.ts";
 import type { Awaited } from "./Awaited.ts";
 import type { CancelReport } from "./CancelReport.ts";
+import type { FrozenCall } from "./FrozenCall.ts";
 import type { Job } from "./Job.ts";
+import type { Limits } from "./Limits.ts";
 import type { PauseView } from "./PauseView.ts";
 import type { PendingCall } from "./PendingCall.ts";
 import type { Phase } from "./Phase.ts";
+import type { Retry } from "./Retry.ts";
 
 /**
  * One session with everything below it. A subagent has a view of its own.
@@ -40,9 +43,29 @@ awaitsUser: boolean,
  */
 waitingMessages: number, 
 /**
- * Background jobs that still run. A pause leaves them running.
+ * Calls that a freeze has suspended. Resume carries them on with no choice.
+ */
+frozenCalls: Array<FrozenCall>, 
+/**
+ * Background jobs that have not ended. Only a freeze suspends them.
  */
 jobs: Array<Job>, 
+/**
+ * The ten newest that have ended.
+ */
+finishedJobs: Array<Job>, 
+/**
+ * What is left of the task's budgets, and its breakpoints. Null for a subagent, and when there are none.
+ */
+limits: Limits | null, 
+/**
+ * A failed model request that the plugin retries. Resume retries it now.
+ */
+retry: Retry | null, 
+/**
+ * When such a retry last succeeded, or the task last carried on by itself after a restart.
+ */
+recoveredAt: number | null, 
 /**
  * What the last cancel killed and left, until the next turn or a dismissal.
  */

@@ -8,11 +8,13 @@ import type { CommandRegistry, Context, Disposer } from './dsh/types.ts'
 import type { TaskControl } from './service.ts'
 
 /** The result of a chore, for `finish`. */
-type Finished = { readonly __brand: 'Finished' }
+export type Finished = { readonly __brand: 'Finished' }
 
 /** Events, gates, effects and the start-up travel as JSON text of the generated types. */
 export interface Core {
   readonly shortCommands: string[]
+  /** The environment variable that holds a command's mark. */
+  readonly markVariable: string
   tell(agent: string, event: string): void
   /** Null lets the agent pass. */
   gate(agent: string, gate: string): Verdict | Promise<Verdict> | null
@@ -21,11 +23,14 @@ export interface Core {
   expire(ticket: number): void
   save(): [written: Promise<Finished>, agents: string[]] | null
   survey(): Promise<Finished>
+  signal(): Promise<Finished> | null
+  boot(canOpenSessions: boolean): Promise<Finished>
+  reply(ticket: number, texts: string[]): void
   finish(finished: Finished): void
   provide(ctx: Context, subscribe: TaskControl['subscribe']): void
   registerCommand(registry: CommandRegistry, name: string): Disposer
   /** Returns the agents whose turns it ends. */
-  close(): string[]
+  close(hostStops: boolean): string[]
   release(): void
 }
 

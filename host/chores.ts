@@ -1,12 +1,14 @@
-// Drives the addon's disk work, one batch at a time.
+// Drives the addon's work off the JavaScript thread: the disk, and signals. Each kind runs one batch at a time.
+import type { Finished } from './addon.ts'
+import { loadAgent } from './dsh/sessions.ts'
 import type { Context } from './dsh/types.ts'
 import type { Link } from './link.ts'
 
 export class Chores {
   readonly #ctx: Context
   readonly #link: Link
-  #saving: Promise<void> | undefined
-  #isSurveying = false
+  readonly #running = new Map<string, Promise<void>>()
+  #loads = Promise.resolve()
 
   constructor(ctx: Context, link: Link) {
     this.#ctx = ctx
@@ -15,31 +17,49 @@ export class Chores {
 
   /** Resolves when nothing is left to write. */
   save(): Promise<void> {
-    return (this.#saving ??= this.#saveAll())
+    return this.#drain('save', () => {
+      const [written, agents] = this.#link.core.save() ?? []
+      const flushed = Promise.allSettled(agents?.map((id) => this.#flush(id)) ?? [])
+      return written && Promise.all([written, flushed]).then(([finished]) => finished)
+    })
   }
 
-  async survey(): Promise<void> {
-    if (this.#isSurveying) return
-    this.#isSurveying = true
-    const { core, warn } = this.#link
-    await core.survey().then((finished) => core.finish(finished)).catch(warn)
-    this.#isSurveying = false
+  /** Resolves when no signal is left to send. */
+  signal(): Promise<void> {
+    return this.#drain('signal', () => this.#link.core.signal())
   }
 
-  async #saveAll(): Promise<void> {
-    const { core, warn } = this.#link
-    // What the same transition sets off joins this batch.
-    await Promise.resolve()
-    try {
-      for (let batch = core.save(); batch; batch = core.save()) {
-        const [written, agents] = batch
-        const [finished] = await Promise.all([written, Promise.allSettled(agents.map((id) => this.#flush(id)))])
-        core.finish(finished)
+  survey(): Promise<void> {
+    const once = [() => this.#link.core.survey()]
+    return this.#drain('survey', () => once.pop()?.())
+  }
+
+  boot(canOpenSessions: boolean): Promise<void> {
+    const once = [() => this.#link.core.boot(canOpenSessions)]
+    return this.#drain(`boot ${canOpenSessions}`, () => once.pop()?.())
+  }
+
+  /** One session at a time, so that the host stays responsive. */
+  load(id: string): void {
+    this.#loads = this.#loads
+      .then(() => loadAgent(this.#ctx, id))
+      .catch((error: unknown) => this.#link.tell(id, { loadFailed: { error: String(error).toWellFormed() } }))
+  }
+
+  #drain(kind: string, next: () => Promise<Finished> | null | undefined): Promise<void> {
+    const drain = async () => {
+      // What the same transition sets off joins the first batch.
+      await Promise.resolve()
+      try {
+        for (let batch = next(); batch; batch = next()) this.#link.core.finish(await batch)
+      } catch (error) {
+        this.#link.warn(error)
       }
-    } catch (error) {
-      warn(error)
+      this.#running.delete(kind)
     }
-    this.#saving = undefined
+    const running = this.#running.get(kind) ?? drain()
+    this.#running.set(kind, running)
+    return running
   }
 
   /** A hold comes before DSH's own checkpoint, so a finished result would otherwise be in memory only. */

@@ -1,10 +1,12 @@
 // Carries out what the addon decided.
 import type { Effect } from '../generated/Effect.ts'
+import type { Query } from '../generated/Query.ts'
 import { setGoalArmed } from './dsh/goals.ts'
 import { findQueued, lead, place } from './dsh/inbox.ts'
+import { killJob, peekOutput } from './dsh/jobs.ts'
 import { readLogTail } from './dsh/log.ts'
 import { ownMessage } from './dsh/messages.ts'
-import { loadAgent, storedSessionIds } from './dsh/sessions.ts'
+import { storedSessionIds, toolNames } from './dsh/sessions.ts'
 import type { Agent, Context } from './dsh/types.ts'
 import { callKey, type Link } from './link.ts'
 
@@ -16,10 +18,14 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
       return link.resolve(effect.ticket, JSON.parse(effect.json))
     case 'expire':
       return link.expireAfter(effect.ticket, effect.ms)
-    case 'timer': {
-      const { agent } = effect
-      return link.after(effect.ms, () => (agent === null ? link.core.tick() : link.tell(agent, 'tick')))
-    }
+    case 'timer':
+      return link.after(effect.ms, () => link.tell(effect.agent, { tick: { at: effect.at } }))
+    case 'pace':
+      return link.after(effect.ms, () => link.core.tick())
+    case 'signal':
+      return void link.chores.signal()
+    case 'ask':
+      return link.core.reply(effect.ticket, link.guard(() => lookUp(ctx, effect.agent, effect.query)) ?? [])
     case 'save':
       return void link.chores.save()
     case 'survey':
@@ -37,9 +43,7 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     case 'stopExternal':
       return ctx.get('subagents')?.interrupt(effect.agent, { kind: 'user', parentSessionId: effect.parent })
     case 'load':
-      return void loadAgent(ctx, effect.agent).catch((error: unknown) => {
-        link.tell(effect.agent, { loadFailed: { error: String(error).toWellFormed() } })
-      })
+      return link.chores.load(effect.agent)
     case 'checkExistence':
       return void reportDeleted(ctx, link, effect.sessions).catch(link.warn)
     default: {
@@ -49,7 +53,10 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
   }
 }
 
-type AgentEffect = Extract<Effect, { kind: 'endTurn' | 'setGoal' | 'place' | 'drop' | 'lead' | 'note' | 'readLog' }>
+type AgentEffect = Extract<
+  Effect,
+  { kind: 'endTurn' | 'setGoal' | 'place' | 'drop' | 'lead' | 'note' | 'readLog' | 'killJob' }
+>
 
 function performOn(ctx: Context, link: Link, agent: Agent, effect: AgentEffect): void {
   switch (effect.kind) {
@@ -67,9 +74,20 @@ function performOn(ctx: Context, link: Link, agent: Agent, effect: AgentEffect):
     }
     case 'note':
       return effect.wake ? lead(agent, ownMessage(agent, effect.text)) : agent.inject(ownMessage(agent, effect.text))
+    case 'killJob': {
+      const jobs = ctx.get('jobs')
+      return jobs && killJob(jobs, agent, effect.jobId, effect.note)
+    }
     case 'readLog':
       return link.tell(agent.id, { logRead: readLogTail(agent.session, effect.since) })
   }
+}
+
+function lookUp(ctx: Context, id: string, query: Query): string[] | undefined {
+  const [agent, jobs] = [ctx.agents.get(id), ctx.get('jobs')]
+  if (query === 'tools') return agent && toolNames(ctx, agent)
+  const output = agent && jobs && peekOutput(jobs, agent, query.jobOutput.jobId)
+  return output === undefined ? [] : [output]
 }
 
 async function reportDeleted(ctx: Context, link: Link, sessions: string[]): Promise<void> {

@@ -6,8 +6,8 @@ import { followAgents } from './hooks/agents.ts'
 import { gateAnswers } from './hooks/answers.ts'
 import { gateCalls } from './hooks/calls.ts'
 import { followInbox } from './hooks/inbox.ts'
-import { followJobs } from './hooks/jobs.ts'
 import { followLog } from './hooks/log.ts'
+import { followProcesses } from './hooks/processes.ts'
 import { gateRequests } from './hooks/requests.ts'
 import { gateSteps } from './hooks/steps.ts'
 import { Link } from './link.ts'
@@ -40,7 +40,7 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
     }
     yield* closeWithHost(ctx, link, (closing) => (predecessor = closing))
   })
-  followJobs(ctx, link)
+  followProcesses(ctx, link)
   link.core.provide(ctx, link.subscribers.subscribe)
   mountCommands(ctx, {
     short: link.core.shortCommands,
@@ -50,5 +50,11 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
   mountRoute(ctx, async (body) => {
     const answer = await link.core.route(body)
     return { answer, status: answer.snapshot === null && answer.reply !== null ? 400 : 200 }
+  })
+
+  void link.chores.boot(false)
+  // Only a profile with a page can open stored sessions, and only once all its plugins are there.
+  ctx.inject(['connection'], () => {
+    Promise.resolve(ctx.get('loader')?.await()).then(() => link.chores.boot(true), link.warn)
   })
 }

@@ -20,26 +20,26 @@ export function* closeWithHost(ctx: Context, link: Link, onClosing: (done: Promi
     if (parentOf(agent) && ctx.agents.get(id)) await new Promise<void>((resolve) => gone.set(id, resolve))
   }
 
-  async function close(): Promise<void> {
-    const ended = link.guard(() => link.core.close()) ?? []
+  async function close(hostStops: boolean): Promise<void> {
+    const ended = link.guard(() => link.core.close(hostStops)) ?? []
     const timeout = new Promise<void>((resolve) => link.after(WIND_DOWN_MS, resolve))
     await Promise.race([Promise.allSettled(ended.map(windDown)), timeout])
     await setImmediate()
-    await link.chores.save()
+    await Promise.all([link.chores.save(), link.chores.signal()])
     link.release()
   }
 
-  function closeOnce(): Promise<void> {
-    if (!closing) onClosing((closing = close()))
+  function closeOnce(hostStops = false): Promise<void> {
+    if (!closing) onClosing((closing = close(hostStops)))
     return closing
   }
 
   yield ctx.on('agent/disposed', ({ agent }) => gone.get(agent.id)?.())
   // A shutdown empties the inboxes before any disposer of ours runs. This is the only earlier sign of it.
   yield ctx.on('internal/status', (fiber) => {
-    if (fiber.state === UNLOADING && contains(fiber, ctx.fiber)) void closeOnce()
+    if (fiber.state === UNLOADING && contains(fiber, ctx.fiber)) void closeOnce(fiber.parent.fiber === fiber)
   })
-  yield closeOnce
+  yield () => closeOnce()
 }
 
 function contains(outer: Fiber, inner: Fiber): boolean {

@@ -1,13 +1,14 @@
 //! The native half of dsh-task-control: every decision, and the stored state.
 //!
-//! `engine` is the state machine, `store` the files, `app` joins the two, and `binding` is the only
-//! module that knows Node.
+//! `engine` is the state machine, `store` the files and `process` the signals. `app` joins them, and
+//! `binding` is the only module that knows Node.
 
 mod api;
 mod app;
 mod binding;
 mod engine;
 mod grammar;
+mod process;
 mod settings;
 mod store;
 mod text;

@@ -8,7 +8,7 @@ pub fn fold(typed: &str) -> String {
 }
 
 /// The known word that `typed` most resembles.
-pub fn nearest(typed: &str, known: impl IntoIterator<Item = &'static str>) -> Option<&'static str> {
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = fold(&clip(typed, 40));
     let likeness = |word: &&str| strsim::jaro_winkler(&typed, &word.to_lowercase());
     known.into_iter().filter(|word| likeness(word) > 0.0).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))

@@ -5,6 +5,7 @@ import type { Origin } from '../../generated/Origin.ts'
 import type { Queue } from '../../generated/Queue.ts'
 import type { Agent, Message } from './types.ts'
 
+const OWN_NAME = 'task-control'
 const TEXT_LIMIT = 2000
 const NOTICE_SENDERS = new Set(['tool-jobs', 'subagent-report', 'subagent-settled', 'agent-message'])
 /** From this log format on, a plugin is its own kind of source. The wrong form makes a session unloadable. */
@@ -22,7 +23,7 @@ export function fromMail(agent: Agent, mail: Mail): Message {
 }
 
 export function ownMessage(agent: Agent, text: string): Message {
-  const source = { kind: 'plugin', plugin: 'task-control' }
+  const source = { kind: 'plugin', plugin: OWN_NAME }
   return fitTo(agent, { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source })
 }
 
@@ -35,5 +36,7 @@ function fitTo(agent: Agent, message: Message): Message {
 function originOf({ source }: Message): Origin {
   if (source.kind === 'user') return source.rpcId === undefined ? 'prompt' : 'person'
   if (source.kind === 'goal') return 'goalRound'
-  return NOTICE_SENDERS.has(source.plugin ?? source.kind.replace(/^plugin:/, '')) ? 'notice' : 'other'
+  const sender = source.plugin ?? source.kind.replace(/^plugin:/, '')
+  if (sender === OWN_NAME) return 'own'
+  return NOTICE_SENDERS.has(sender) ? 'notice' : 'other'
 }

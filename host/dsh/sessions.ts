@@ -16,3 +16,8 @@ export async function storedSessionIds(ctx: Context): Promise<Set<string> | unde
   const stored = await ctx.get('sessionPersistence')?.list()
   return stored && new Set(stored.map((entry) => ('header' in entry ? entry.header.id : entry.id)))
 }
+
+/** In code mode too, where the model is offered only the program tool. */
+export function toolNames(ctx: Context, agent: Agent): string[] | undefined {
+  return ctx.get('tools')?.schemas(agent).map(({ name }) => name)
+}

@@ -21,10 +21,20 @@ export interface Message {
   source: { kind: string; plugin?: string; rpcId?: unknown }
 }
 
+export interface Answer {
+  message: Message
+  usage?: { inputTokens?: number; outputTokens?: number; cacheWriteTokens?: number }
+}
+
+export interface TurnEnd {
+  reason: { kind: string; reason?: { kind: string } }
+}
+
 export type SessionEvent = { time: number } & (
   | { type: 'turn/start' | 'llm/retry' }
   | { type: 'user/message'; data: Message }
-  | { type: 'assistant/message'; data: { message: Message } }
+  | { type: 'turn/end'; data: TurnEnd }
+  | { type: 'assistant/message'; data: Answer }
   | { type: 'tool/result'; data: { message: { source: { callId: string } }; error?: { code?: string } } }
 )
 
@@ -58,6 +68,8 @@ export interface Execution {
   agent?: Agent
   callId: string
   rootCallId: string
+  name: string
+  arguments?: { timeoutMs?: number; run_in_background?: boolean }
   parent?: symbol
   signal: AbortSignal
 }
@@ -66,6 +78,8 @@ export interface ToolResult {
   isError: boolean
   content: Block[]
   error?: { message: string }
+  /** A shell tool's own account of its command. */
+  value?: { jobId?: unknown; timedOut?: unknown } | null
 }
 
 export interface ModelRequest {
@@ -76,6 +90,8 @@ export interface ModelRequest {
 export interface Failure {
   code: string
   message: string
+  status?: number
+  providerRetryAfterMs?: number
 }
 
 export interface Chunk {
@@ -102,16 +118,20 @@ export interface Goal {
 }
 
 export interface JobRegistry {
-  list(caller: Agent | string): JobInfo[]
+  list(caller: Agent | string): DshJob[]
+  kill(id: string, caller: Agent | string, reason: string): 'requested' | 'already-finished'
+  readAt?(id: string, from: number, caller: string): { chunks: { text: string }[] }
   onJobsChanged?(listener: (owner: Agent | undefined) => void): Disposer
-  events?: { subscribe(filter: { owners: 'all' }, listener: (event: { type: string; job?: JobInfo }) => void): Disposer }
+  events?: { subscribe(filter: { owners: 'all' }, listener: (event: { type: string; job?: DshJob }) => void): Disposer }
 }
 
-export interface JobInfo {
+interface DshJob {
   id: string
   label: string
   status: string
   startedAt: number
+  finishedAt?: number
+  output?: { total: number }
   owner?: string
   ownerSession?: string
 }
@@ -140,8 +160,18 @@ interface Services {
   }
   jobs: JobRegistry
   llm: { stream(request: ModelRequest): AsyncIterable<Chunk> }
+  loader: { await(): Promise<unknown> }
   sessionPersistence: { list(): Promise<({ id: string } | { header: { id: string } })[]> }
   sessions: { flush(session: Session): Promise<unknown> }
+  shell: { resolve(request: { command: string; timeoutMs?: number }): { timeoutMs: number } }
+  shellEnv: {
+    register(contributor: {
+      name: string
+      variables: Record<string, { description: string }>
+      resolve(exec: Execution): Record<string, string>
+    }): Disposer
+  }
+  tools: { schemas(agent: Agent): { name: string }[] }
   subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
   typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }
   webServer: {
@@ -164,7 +194,7 @@ interface Events {
   'agent/inbox/discarded'(payload: { agent: Agent; message: Message }): void
   'agent/pre-step'(payload: Turn & { messages: Message[] }, next: Next<unknown>): Promise<unknown>
   'agent/request'(payload: Turn, next: Next<unknown>): Promise<unknown>
-  'agent/request-error'(payload: Turn & { failure: Failure }, next: Next<unknown>): Promise<unknown>
+  'agent/request-error'(payload: Turn & { failure: Failure }, next: Next<{ kind: string } | undefined>): Promise<unknown>
   'approval/request'(question: Question, next: Next<unknown>): Promise<unknown>
   'commands/change'(): void
   'goal/changed'(payload: { agent: Agent }): void

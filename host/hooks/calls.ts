@@ -1,7 +1,9 @@
 // Holds a call before its policy and before its body, kills it, and runs it again.
 import { AsyncLocalStorage } from 'node:async_hooks'
+import type { Gate } from '../../generated/Gate.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
+import { withJobReported } from './processes.ts'
 
 /** The model's call that the current code runs for. It names the owner of a subagent or a question. */
 export const currentCall = new AsyncLocalStorage<{ agent: string; callId: string }>()
@@ -26,9 +28,11 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       let verdict = await link.gate(agent, { start: { callId } }, outer)
       for (let attempt = body; verdict.kind !== 'skip'; attempt = again) {
         exec.signal = signal
-        const result = await currentCall.run({ agent, callId }, attempt).catch((error: unknown) => ({ error }))
+        const running = withJobReported(link, exec, currentCall.run({ agent, callId }, async () => attempt()))
+        const result = await running.catch((error: unknown) => ({ error }))
         signal = arm()
-        const end = { callId, failed: !('content' in result) || result.isError, output: textOf(result) }
+        const { isError, value } = 'content' in result ? result : { isError: true, value: undefined }
+        const end = { callId, failed: isError, timedOut: value?.timedOut === true, output: textOf(result) }
         verdict = await link.gate(agent, { end }, outer)
         if (verdict.kind === 'rerun' || verdict.kind === 'skip') continue
         if ('content' in result) return result
@@ -44,8 +48,8 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
   yield ctx.on(
     'tools/pre-execute',
     async (exec, next) => {
-      if (!exec.agent || exec.parent) return next()
-      const verdict = await link.gate(exec.agent.id, { admit: { callId: exec.callId.toWellFormed() } }, exec.signal)
+      if (!exec.agent) return next()
+      const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal)
       if (verdict.kind === 'skip') return { kind: 'deny', reason: verdict.reason }
       // The policies below might still ask a person or a model about a call that the cancel has ended.
       return exec.signal.aborted ? { kind: 'deny', reason: 'tool call aborted before dispatch' } : next()
@@ -58,7 +62,9 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
     function (exec, next) {
       if (!exec.agent || reruns.has(exec)) return next()
       // A program's inner call is part of the program.
-      if (exec.parent) return currentCall.run({ agent: exec.agent.id, callId: exec.rootCallId }, next)
+      if (exec.parent) {
+        return withJobReported(link, exec, currentCall.run({ agent: exec.agent.id, callId: exec.rootCallId }, next))
+      }
       // A second `next` goes straight to the body. Dispatching anew brings back the listeners below, timeouts too.
       const again = () => {
         reruns.add(exec)
@@ -68,6 +74,13 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
     },
     { prepend: true },
   )
+}
+
+function firstGate(exec: Execution): Gate {
+  const callId = exec.callId.toWellFormed()
+  if (!exec.parent) return { admit: { callId } }
+  const call = { callId, name: exec.name.toWellFormed(), arguments: JSON.stringify(exec.arguments ?? {}) }
+  return { inner: { call, program: exec.rootCallId.toWellFormed() } }
 }
 
 function skipped(reason: string): ToolResult {

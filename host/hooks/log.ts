@@ -1,5 +1,6 @@
 // Reports the steps of a turn as DSH logs them.
 import type { HostEvent } from '../../generated/HostEvent.ts'
+import { callsOf, tokensOf } from '../dsh/log.ts'
 import type { Context, Disposer, SessionEvent } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 
@@ -20,15 +21,8 @@ function translate(event: SessionEvent): HostEvent | undefined {
       return 'backingOff'
     case 'tool/result':
       return { resultLogged: { callId: event.data.message.source.callId.toWellFormed() } }
-    case 'assistant/message': {
-      const blocks = event.data.message.content.filter((block) => block.type === 'tool-call')
-      const calls = blocks.map(({ id = '', name = '', arguments: json = '' }) => ({
-        callId: id.toWellFormed(),
-        name: name.toWellFormed(),
-        arguments: json.toWellFormed(),
-      }))
-      return { replied: { calls } }
-    }
+    case 'assistant/message':
+      return { replied: { calls: callsOf(event.data), tokens: tokensOf(event.data) } }
     default:
       return undefined
   }

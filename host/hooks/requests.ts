@@ -8,16 +8,18 @@ const CUT: Chunk = {
   reason: { kind: 'aborted', failure: { code: 'TASK_PAUSED', message: 'Paused by the user.' } },
 }
 
+const RETRY = { kind: 'retry' }
+
 export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
-  /** From a turn's signal to the one that cuts its next request. */
-  const cuts = new WeakMap<AbortSignal, AbortSignal>()
+  /** By a turn's signal: whose request comes next, and the signal that cuts it. */
+  const attempts = new WeakMap<AbortSignal, { agent: string; cut: AbortSignal }>()
 
   yield ctx.on(
     'agent/request',
     async ({ agent, signal }, next) => {
       const cutter = new AbortController()
       link.cutters.set(agent.id, cutter)
-      cuts.set(signal, cutter.signal)
+      attempts.set(signal, { agent: agent.id, cut: cutter.signal })
       await link.gate(agent.id, 'request', signal)
       return next()
     },
@@ -28,21 +30,29 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
     'llm/stream',
     (request, next) => {
       // Titles and compactions have a purpose, and are no step of the turn.
-      const cut = request.signal && request.purpose === undefined ? cuts.get(request.signal) : undefined
-      const llm = cut && ctx.get('llm')
-      if (!request.signal || !cut || !llm) return next()
-      cuts.delete(request.signal)
+      const turn = request.purpose === undefined ? request.signal : undefined
+      const attempt = turn && attempts.get(turn)
+      const llm = attempt && ctx.get('llm')
+      if (!turn || !attempt || !llm) return next()
+      attempts.delete(turn)
       // Only a signal closes a silent connection, and `next` takes no other request. So a copy goes in its place,
       // which the listeners below see instead of the original.
-      return cuttable((signal) => llm.stream(markAsTurnRequest(Object.freeze({ ...request, signal }))), request.signal, cut)
+      const send = (signal: AbortSignal) => llm.stream(markAsTurnRequest(Object.freeze({ ...request, signal })))
+      return cuttable(send, turn, attempt.cut, () => link.tell(attempt.agent, 'cutOff'))
     },
     { prepend: true },
   )
 
-  // The retry waits at the gate above.
+  // DSH's own retries go first. Every retry then waits at the gate above.
   yield ctx.on(
     'agent/request-error',
-    async ({ failure }, next) => (failure.code === CUT.reason?.failure?.code ? { kind: 'retry' } : next()),
+    async ({ agent, failure: { code, status, providerRetryAfterMs, message } }, next) => {
+      if (code === CUT.reason?.failure?.code) return RETRY
+      const action = await next()
+      if (action?.kind === 'retry') return action
+      const failure = { code, status: status ?? null, retryAfterMs: providerRetryAfterMs ?? null, message: message.toWellFormed() }
+      return (await link.gate(agent.id, { failure })).kind === 'rerun' ? RETRY : action
+    },
     { prepend: true },
   )
 
@@ -50,7 +60,12 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
 }
 
 /** However the adapter takes the abort, half an answer must not pass for a whole one. */
-async function* cuttable(send: (signal: AbortSignal) => AsyncIterable<Chunk>, turn: AbortSignal, cut: AbortSignal) {
+async function* cuttable(
+  send: (signal: AbortSignal) => AsyncIterable<Chunk>,
+  turn: AbortSignal,
+  cut: AbortSignal,
+  onOutputLimit: () => void,
+): AsyncIterable<Chunk> {
   // Not the turn's own reason: fetch adds a stack to it, after which DSH 0.1 cannot log the turn's end.
   const connection = new AbortController()
   const close = () => connection.abort()
@@ -61,6 +76,7 @@ async function* cuttable(send: (signal: AbortSignal) => AsyncIterable<Chunk>, tu
     for await (const chunk of cut.aborted || turn.aborted ? [] : send(connection.signal)) {
       if (cut.aborted && !isFinished) break
       isFinished ||= chunk.type === 'finish'
+      if (chunk.reason?.kind === 'max-tokens') onOutputLimit()
       yield chunk
     }
   } catch (error) {

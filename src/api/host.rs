@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::service::ToolCall;
-use super::view::Job;
+use super::view::JobInfo;
 use super::{Millis, SessionId, Ticket};
 
 /// Something that happened to one agent.
@@ -45,7 +45,18 @@ pub enum Event {
     Goal {
         armed: bool,
     },
-    Jobs(Vec<Job>),
+    Jobs(Vec<JobInfo>),
+    /// A call is about to start a command whose processes carry `mark`. DSH kills it after `timeout_ms`, if set.
+    Spawning {
+        call_id: String,
+        mark: String,
+        timeout_ms: Option<Millis>,
+    },
+    /// The command with this mark has become a background job.
+    JobStarted {
+        job_id: String,
+        mark: String,
+    },
 
     /// A message entered the inbox, at `index` of its queue.
     Inserted {
@@ -65,7 +76,10 @@ pub enum Event {
     /// The model's answer is complete, with the calls that it makes.
     Replied {
         calls: Vec<ToolCall>,
+        tokens: u64,
     },
+    /// The output limit cut the answer off.
+    CutOff,
     /// DSH sleeps before it retries a failed request.
     BackingOff,
     /// The agent, or this call of it, waits for a person.
@@ -76,7 +90,9 @@ pub enum Event {
         call_id: String,
     },
     /// A timer that this agent's task asked for.
-    Tick,
+    Tick {
+        at: Millis,
+    },
 }
 
 /// A place where the agent asks whether it may go on.
@@ -88,6 +104,10 @@ pub enum Gate {
     Step,
     /// Before each attempt at a model request.
     Request,
+    /// After a request has failed, and DSH has given up on it.
+    Failure(Failure),
+    /// Before a call that a program makes.
+    Inner { call: ToolCall, program: String },
     /// Before a call's policy and approval.
     Admit { call_id: String },
     /// Before a call's body.
@@ -95,7 +115,17 @@ pub enum Gate {
     /// After a person answered a call's question.
     Answer { call_id: String },
     /// After a call's body.
-    End { call_id: String, failed: bool, output: String },
+    End { call_id: String, failed: bool, timed_out: bool, output: String },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Failure {
+    pub code: String,
+    pub status: Option<u16>,
+    pub retry_after_ms: Option<f64>,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -107,7 +137,7 @@ pub enum Verdict {
     Skip {
         reason: String,
     },
-    /// The call's body runs again.
+    /// The call's body, or the failed request, runs again.
     Rerun,
     /// The step takes this message from the inbox.
     Redirect {
@@ -139,6 +169,8 @@ pub enum Origin {
     /// From a job or a subagent.
     Notice,
     GoalRound,
+    /// This plugin's.
+    Own,
     Other,
 }
 
@@ -160,6 +192,37 @@ pub struct LogTail {
     pub finished_calls: Vec<String>,
     /// When the latest turn that the model answered in began.
     pub answered_turn_at: Option<Millis>,
+    /// Calls of the last step that have none, and whether each had started.
+    pub open_calls: Vec<(ToolCall, bool)>,
+    /// How the last turn ended.
+    pub ending: Ending,
+    pub last_activity_at: Millis,
+    pub last_result_at: Millis,
+    /// When each answer came, and the tokens that it used.
+    pub answers: Vec<(Millis, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Ending {
+    /// With the process.
+    #[default]
+    CutShort,
+    Stopped,
+    /// It completed or failed.
+    ByItself,
+}
+
+/// Something that only DSH knows. The host answers with `Core.reply`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Query {
+    /// Answered with a list of names.
+    Tools,
+    /// Answered with a list of one text, or of none where looking would take the output from the model.
+    JobOutput { job_id: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -182,6 +245,17 @@ pub enum Effect {
     KillCall {
         agent: SessionId,
         call_id: String,
+    },
+    /// `note` is for hosts that do not tell the model themselves.
+    KillJob {
+        agent: SessionId,
+        job_id: String,
+        note: String,
+    },
+    Ask {
+        agent: SessionId,
+        ticket: Ticket,
+        query: Query,
     },
     StopExternal {
         agent: SessionId,
@@ -223,9 +297,14 @@ pub enum Effect {
         agent: SessionId,
         since: Millis,
     },
-    /// Asks for a `Tick`, for one task or for the plugin as a whole.
+    /// Asks for a `Tick` in `ms`, which is at `at`.
     Timer {
-        agent: Option<SessionId>,
+        agent: SessionId,
+        ms: Millis,
+        at: Millis,
+    },
+    /// Asks the host to call `tick`, for the next task of a "resume all".
+    Pace {
         ms: Millis,
     },
     /// Asks the host to call `expire` with this ticket, unless it is resolved first.
@@ -235,6 +314,8 @@ pub enum Effect {
     },
     /// Asks the host to call `save` until nothing is left.
     Save,
+    /// Asks the host to call `signal` until nothing is left.
+    Signal,
     /// Asks the host to call `survey`.
     Survey,
     CheckExistence {

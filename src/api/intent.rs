@@ -4,16 +4,36 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::SessionId;
+use super::view::Limits;
+use super::{Millis, SessionId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
     Pause(PauseOptions),
     Resume(ResumeOptions),
     Cancel(CancelOptions),
+    /// Adds budgets or a breakpoint.
+    Limit(Limits),
+    ClearLimits,
+    Jobs(JobsRequest),
     /// Hides what the last cancel or failure left on show.
     Dismiss,
     Status,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum JobsRequest {
+    List,
+    Output(String),
+    /// `None` is every running job.
+    Act(JobAction, Option<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JobAction {
+    Kill,
+    Freeze,
+    Thaw,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,11 +44,13 @@ pub enum Target {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PauseOptions {
     pub mode: Option<Mode>,
     /// What a safe pause does with reasoning in flight.
     pub reason: Option<Reasoning>,
+    /// When the task resumes by itself, in milliseconds since the epoch.
+    pub resume_at: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -41,6 +63,8 @@ pub struct ResumeOptions {
     pub choice: Option<Choice>,
     /// By a call's `callId`, or by its `key` where two subagents use the same id.
     pub choices: Option<BTreeMap<String, Choice>>,
+    /// Runs one call or one model step, then pauses again.
+    pub step: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -57,6 +81,7 @@ pub struct CancelOptions {
 pub enum Mode {
     #[default]
     Safe,
+    Freeze,
     Force,
 }
 
@@ -85,5 +110,6 @@ pub enum Strength {
     #[default]
     SafeWait,
     SafeStop,
+    Freeze,
     Force,
 }

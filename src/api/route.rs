@@ -6,7 +6,7 @@ use super::intent::{CancelOptions, PauseOptions, ResumeOptions};
 use super::service::Reply;
 use super::view::TaskView;
 use super::{Millis, SessionId};
-use crate::settings::{Settings, SettingsPatch};
+use crate::settings::Settings;
 use crate::text::Lang;
 
 #[derive(Debug, Deserialize)]
@@ -45,11 +45,18 @@ pub enum Action {
         #[serde(default)]
         options: CancelOptions,
     },
+    /// What follows `/task-control`, such as `pause for 30m` or `jobs kill bash-1`.
+    Command {
+        session_id: SessionId,
+        input: String,
+    },
     Dismiss {
         target: RouteTarget,
     },
     Settings {
-        changes: SettingsPatch,
+        /// By dotted key, such as `recovery.enabled`. Null goes back to the default.
+        #[cfg_attr(test, ts(type = "Record<string, string | number | boolean | null>"))]
+        changes: serde_json::Map<String, serde_json::Value>,
     },
 }
 

@@ -27,8 +27,18 @@ pub struct TaskView {
     pub awaits_user: bool,
     /// Messages that the pause keeps waiting.
     pub waiting_messages: usize,
-    /// Background jobs that still run. A pause leaves them running.
+    /// Calls that a freeze has suspended. Resume carries them on with no choice.
+    pub frozen_calls: Vec<FrozenCall>,
+    /// Background jobs that have not ended. Only a freeze suspends them.
     pub jobs: Vec<Job>,
+    /// The ten newest that have ended.
+    pub finished_jobs: Vec<Job>,
+    /// What is left of the task's budgets, and its breakpoints. Null for a subagent, and when there are none.
+    pub limits: Option<Limits>,
+    /// A failed model request that the plugin retries. Resume retries it now.
+    pub retry: Option<Retry>,
+    /// When such a retry last succeeded, or the task last carried on by itself after a restart.
+    pub recovered_at: Option<Millis>,
     /// What the last cancel killed and left, until the next turn or a dismissal.
     pub cancelled: Option<CancelReport>,
     /// Why the last turn failed, until the next turn or a dismissal.
@@ -64,13 +74,17 @@ pub struct PauseView {
     pub cause: Cause,
     pub strength: Strength,
     pub since: Millis,
+    /// The provider's error, the breakpoint or the repeated call, where the cause has one.
+    pub detail: String,
+    /// When it resumes by itself.
+    pub resumes_at: Option<Millis>,
     /// The session that was paused: this one, or one above it.
     pub owner: SessionId,
     /// DSH or the plugin stopped since, so resuming sends the model one short message.
     pub restarted: bool,
     /// A person's message will end the pause as soon as it lands.
     pub redirecting: bool,
-    /// Paused, on disk, and no job of the task runs.
+    /// Paused, on disk, and no process of the task runs.
     pub safe_to_close: bool,
 }
 
@@ -83,6 +97,18 @@ pub enum Cause {
     User,
     /// The task's record could not be read, so it is taken to be paused.
     UnreadableRecord,
+    /// DSH stopped while the task ran.
+    Restart,
+    Budget,
+    Breakpoint,
+    /// The one step of `/resume step` is done.
+    Step,
+    /// The model stayed out of reach through every retry.
+    Outage,
+    BadKey,
+    NoBalance,
+    /// The same call gave the same result ten times in a row.
+    Repetition,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -91,7 +117,7 @@ pub enum Cause {
 pub struct Awaited {
     pub kind: AwaitedKind,
     pub session_id: SessionId,
-    /// Set for the kinds `call`, `program` and `killedCall`.
+    /// Set where a call is what is awaited.
     pub call: Option<CallView>,
     pub since: Millis,
 }
@@ -109,6 +135,10 @@ pub enum AwaitedKind {
     Program,
     /// A call that was told to stop and has not.
     KilledCall,
+    /// A command that is being suspended.
+    Freezing,
+    /// A command whose processes cannot be proved to be this task's, or refuse to stop.
+    Unfreezable,
     /// A subagent that runs outside DSH.
     ExternalSubagent,
 }
@@ -132,20 +162,78 @@ pub struct CallView {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct PendingCall {
     #[serde(flatten)]
     pub call: CallView,
     /// It was killed and its outcome is unknown. Otherwise it is held, and never started.
     pub interrupted: bool,
+    /// A breakpoint holds it.
+    pub at_breakpoint: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct FrozenCall {
+    pub call: CallView,
+    /// When DSH's timeout ends the command, on hosts where it does. It then counts as interrupted.
+    pub expires_at: Option<Millis>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Limits {
+    pub steps: Option<u64>,
+    pub tokens: Option<u64>,
+    pub until: Option<Millis>,
+    /// How the task is paused when a budget is used up.
+    pub strength: Strength,
+    pub breakpoints: Vec<Breakpoint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Breakpoint {
+    pub tool: String,
+    /// Empty holds every call of the tool.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Retry {
+    /// Counts from 1.
+    pub attempt: u32,
+    pub max_attempts: u32,
+    /// Null while the attempt is under way.
+    pub at: Option<Millis>,
+    pub error: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Job {
+    #[serde(flatten)]
+    pub info: JobInfo,
+    pub frozen: bool,
+    pub can_freeze: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Job {
+pub struct JobInfo {
+    /// Opaque, and unique in the host.
     pub id: String,
     pub label: String,
+    /// DSH's word: `running`, `stopping`, `completed`, `killed` or `failed`.
+    pub status: String,
     pub started_at: Millis,
+    pub finished_at: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

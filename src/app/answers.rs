@@ -21,14 +21,15 @@ impl App {
     pub(super) fn answer_to(&self, wait: Wait) -> String {
         match wait {
             Wait::BadBody { error } => to_json(&RouteAnswer { reply: Some(Reply::refused(error)), snapshot: None }),
-            Wait::Refusal { channel, error } => self.deliver(channel, Reply::refused(error), &[]),
+
             Wait::Durable { channel, target, intent, done, .. } => {
-                let reader = match channel {
-                    Channel::Command { prefix } => self.reader(self.lang(), prefix),
-                    Channel::Route { lang } => self.reader(lang, "/"),
-                };
+                let reader = self.reader_on(channel);
                 let watch = if let Target::Session(session) = &target { std::slice::from_ref(session) } else { &[] };
                 self.deliver(channel, self.reply(reader, &target, &intent, &done), watch)
+            }
+            Wait::Reply { channel, reply } => self.deliver(channel, reply, &[]),
+            Wait::Tools { channel, .. } | Wait::JobOutput { channel, .. } => {
+                self.deliver(channel, Reply::refused(mistakes::unloaded(self.lang())), &[])
             }
             Wait::Paused { session, .. } => to_json(&self.state_of(&session)),
             Wait::Change { lang, version, watch } => {
@@ -58,6 +59,13 @@ impl App {
             (Channel::Command { .. }, Reply::Refused { error, .. }) => {
                 json!({ "kind": "error", "text": error }).to_string()
             }
+        }
+    }
+
+    pub(super) fn reader_on(&self, channel: Channel) -> Reader {
+        match channel {
+            Channel::Command { prefix } => self.reader(self.lang(), prefix),
+            Channel::Route { lang } => self.reader(lang, "/"),
         }
     }
 
@@ -109,7 +117,7 @@ impl App {
             now: self.now(),
             more_tasks: listed.len() - shown.len(),
             tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view, lang)).collect(),
-            settings: self.preferences.settings(),
+            settings: self.engine.io.settings.clone(),
             settings_problems: self.preferences.problems_in(lang),
         }
     }

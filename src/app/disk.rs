@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::App;
+use super::signals::Signaller;
 use crate::api::host::Effect;
 use crate::api::{Millis, SessionId};
 use crate::engine::record::Stored;
-use crate::engine::{Problem, Write};
-use crate::settings::SettingsPatch;
+use crate::engine::{Order, Problem, Signalled, Write};
+use crate::settings::Patch;
 use crate::store::{SettingsFile, SettingsProblem, Store, Survey};
 use crate::text::status;
 
@@ -16,11 +17,32 @@ use crate::text::status;
 const SURVEY_INTERVAL: Millis = 1500;
 
 pub enum Chore {
-    Save { store: Arc<Store>, writes: Vec<Write>, settings: Option<SettingsPatch>, now: Millis },
-    Survey { store: Arc<Store>, seen: Arc<HashSet<SessionId>>, settings_saved: u64 },
+    /// Finds this home's tasks that are due. Without `home`, thaws what dead hosts left suspended.
+    Boot {
+        store: Arc<Store>,
+        home: Option<String>,
+        now: Millis,
+    },
+    Signal {
+        signaller: Arc<Signaller>,
+        orders: Vec<(SessionId, Order)>,
+    },
+    Save {
+        store: Arc<Store>,
+        writes: Vec<Write>,
+        settings: Option<Patch>,
+        now: Millis,
+    },
+    Survey {
+        store: Arc<Store>,
+        seen: Arc<HashSet<SessionId>>,
+        settings_saved: u64,
+    },
 }
 
 pub enum ChoreResult {
+    Booted { due: Vec<SessionId> },
+    Signalled(Vec<(SessionId, String, Signalled)>),
     Saved { tasks: Vec<(Write, Option<Problem>)>, settings: Option<(Option<SettingsProblem>, SettingsFile)> },
     Surveyed { survey: Survey, settings: SettingsFile, settings_saved: u64 },
 }
@@ -28,9 +50,17 @@ pub enum ChoreResult {
 impl Chore {
     pub fn run(self) -> ChoreResult {
         match self {
+            Self::Boot { store, home: None, .. } => {
+                Signaller::thaw_abandoned(&store);
+                ChoreResult::Booted { due: Vec::new() }
+            }
+            Self::Boot { store, home, now } => {
+                ChoreResult::Booted { due: store.find(|record| record.home == home && record.is_due_at_boot(now)) }
+            }
+            Self::Signal { signaller, orders } => ChoreResult::Signalled(signaller.send(orders)),
             Self::Save { store, writes, settings, now } => {
                 let problems = store.write(&writes, now);
-                let settings = settings.map(|patch| (store.write_settings(patch).err(), store.read_settings()));
+                let settings = settings.map(|patch| (store.write_settings(&patch).err(), store.read_settings()));
                 ChoreResult::Saved { tasks: writes.into_iter().zip(problems).collect(), settings }
             }
             Self::Survey { store, seen, settings_saved } => {
@@ -50,6 +80,15 @@ impl App {
             .then(|| (Chore::Save { store: self.store.clone(), writes, settings, now: self.now() }, agents))
     }
 
+    pub fn start_boot(&self, can_open_sessions: bool) -> Chore {
+        Chore::Boot { store: self.store.clone(), home: can_open_sessions.then(|| self.home.clone()), now: self.now() }
+    }
+
+    pub fn start_signals(&mut self) -> Option<Chore> {
+        let orders = Some(self.engine.take_orders()).filter(|orders| !orders.is_empty())?;
+        Some(Chore::Signal { signaller: self.signaller.clone(), orders })
+    }
+
     pub fn start_survey(&self) -> Chore {
         Chore::Survey { store: self.store.clone(), seen: self.seen.clone(), settings_saved: self.preferences.saved }
     }
@@ -57,6 +96,18 @@ impl App {
     pub fn finish(&mut self, result: ChoreResult) {
         let (lang, settings_before) = (self.lang(), self.preferences.file.clone());
         match result {
+            ChoreResult::Booted { due } => {
+                for session in due.iter().filter(|_| !self.closed).collect::<Vec<_>>() {
+                    self.claim(session);
+                    self.engine.open_if_cut_short(session);
+                    self.release_if_unused(session);
+                }
+            }
+            ChoreResult::Signalled(results) => {
+                for (session, mark, result) in results {
+                    self.engine.signalled(&session, &mark, result);
+                }
+            }
             ChoreResult::Saved { tasks, settings } => {
                 for (write, problem) in tasks {
                     self.finish_write(write, problem);
@@ -74,8 +125,10 @@ impl App {
                 }
             }
         }
-        self.touched |= self.preferences.file != settings_before;
-        self.announce_language(lang);
+        if self.preferences.file != settings_before {
+            self.touched = true;
+            self.apply_preferences(lang);
+        }
     }
 
     fn finish_write(&mut self, write: Write, problem: Option<Problem>) {

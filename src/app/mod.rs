@@ -4,6 +4,7 @@ mod answers;
 mod disk;
 mod preferences;
 mod requests;
+mod signals;
 mod waiters;
 
 use std::collections::HashSet;
@@ -14,10 +15,11 @@ pub use self::answers::to_json;
 pub use self::disk::{Chore, ChoreResult};
 use self::preferences::Preferences;
 pub use self::requests::ServiceCall;
+use self::signals::Signaller;
 use self::waiters::Waiter;
 use crate::api::host::{Effect, Event, Gate, Startup};
 use crate::api::intent::{Choice, Intent, Target};
-use crate::api::view::Phase;
+use crate::api::view::{Phase, TaskView};
 use crate::api::{Millis, SessionId};
 use crate::engine::{Engine, Outcome, Passage};
 use crate::store::{self, Store};
@@ -26,6 +28,7 @@ use crate::text::Lang;
 pub struct App {
     engine: Engine,
     store: Arc<Store>,
+    signaller: Arc<Signaller>,
     home: String,
     preferences: Preferences,
     /// The sessions whose records have been read or written.
@@ -58,6 +61,7 @@ impl App {
         let mut app = Self {
             engine: Engine::new(home.clone()),
             preferences: Preferences::new(startup.config, store.read_settings()),
+            signaller: Arc::new(Signaller::new(&store, now)),
             store,
             home,
             seen: Arc::default(),
@@ -68,7 +72,8 @@ impl App {
             touched: false,
             closed: false,
         };
-        let warnings = app.preferences.problems().into_iter().map(|text| Effect::Warn { text });
+        app.engine.io.settings = app.preferences.settings();
+        let warnings = app.preferences.problems_in(app.lang()).into_iter().map(|text| Effect::Warn { text });
         app.engine.io.effects.extend(warnings);
         app
     }
@@ -78,7 +83,7 @@ impl App {
     }
 
     pub fn lang(&self) -> Lang {
-        self.preferences.lang()
+        self.preferences.lang(&self.engine.io.settings)
     }
 
     pub fn event(&mut self, agent: &str, event: Event) {
@@ -104,8 +109,8 @@ impl App {
     }
 
     /// Parks every paused task, and returns the agents whose turns end for that.
-    pub fn close(&mut self) -> Vec<SessionId> {
-        if mem::replace(&mut self.closed, true) { Vec::new() } else { self.engine.close() }
+    pub fn close(&mut self, host_stops: bool) -> Vec<SessionId> {
+        if mem::replace(&mut self.closed, true) { Vec::new() } else { self.engine.close(host_stops) }
     }
 
     /// After the last write: answers whoever still waits, and lets other hosts have the tasks.
@@ -116,6 +121,7 @@ impl App {
 
     /// Ends a transition. The effects may call back into the app.
     pub fn take_effects(&mut self) -> Vec<Effect> {
+        self.signaller.remember(&mem::take(&mut self.engine.io.doomed));
         let sessions = self.engine.take_changed();
         if mem::take(&mut self.touched) || !sessions.is_empty() {
             self.changes += 1;
@@ -134,14 +140,14 @@ impl App {
         };
         let execute = |session: SessionId| {
             match intent {
-                Intent::Resume(_) | Intent::Cancel(_) => self.claim(&session),
-                _ => self.look_up(&session),
+                Intent::Status | Intent::Jobs(_) => self.look_up(&session),
+                _ => self.claim(&session),
             }
             let outcome = match (target, intent) {
                 (Target::All, Intent::Resume(options)) => {
                     self.engine.resume_paced(&session, options.choice == Some(Choice::Skip))
                 }
-                _ => self.engine.command(&session, intent, self.preferences.settings()),
+                _ => self.engine.command(&session, intent),
             };
             self.release_if_unused(&session);
             Done { revision: self.engine.revision(&session), session, outcome }
@@ -152,11 +158,22 @@ impl App {
     /// Oldest first.
     fn all_tasks(&mut self, intent: &Intent) -> Vec<SessionId> {
         // A stored task is paused already.
-        if !matches!(intent, Intent::Pause(_)) {
+        let reaches_stored = matches!(intent, Intent::Resume(_) | Intent::Cancel(_) | Intent::ClearLimits);
+        if reaches_stored {
             self.survey_now();
         }
+        let is_reached = |root: &&TaskView| match &root.pause {
+            Some(pause) if pause.restarted => reaches_stored || pause.resumes_at.is_some(),
+            _ => root.phase != Phase::Idle || *intent == Intent::ClearLimits,
+        };
         let roots = self.engine.listed().into_iter().rev().filter_map(<[_]>::first);
-        roots.filter(|root| root.phase != Phase::Idle).map(|root| root.session_id.clone()).collect()
+        roots.filter(is_reached).map(|root| root.session_id.clone()).collect()
+    }
+
+    /// Puts changed settings in force.
+    fn apply_preferences(&mut self, lang_before: Lang) {
+        self.engine.io.settings = self.preferences.settings();
+        self.announce_language(lang_before);
     }
 
     fn effect(&mut self, effect: Effect) {

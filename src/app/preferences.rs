@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::settings::{Language, Settings, SettingsPatch};
+use crate::settings::{Language, Patch, Settings};
 use crate::store::{SettingsFile, SettingsProblem};
 use crate::text::{Lang, mistakes};
 
@@ -12,7 +12,7 @@ pub struct Preferences {
     config: SettingsFile,
     pub file: SettingsFile,
     /// Changes that are not in the file, yet or at all.
-    unsaved: SettingsPatch,
+    unsaved: Patch,
     pub revision: u64,
     /// The revision that the last write was started for, and the one that it ended for.
     writing: u64,
@@ -28,24 +28,22 @@ impl Preferences {
             Ok(fields) => SettingsFile::from_fields(ROW_CONFIG, fields.unwrap_or_default()),
             Err(error) => SettingsFile::unreadable(ROW_CONFIG.into(), error.to_string()),
         };
-        let (unsaved, ambient_lang) = (SettingsPatch::default(), Lang::of_system());
+        let (unsaved, ambient_lang) = (Patch::default(), Lang::of_system());
         Self { config, file, unsaved, revision: 0, writing: 0, saved: 0, write_problem: None, ambient_lang }
     }
 
     pub fn settings(&self) -> Settings {
-        Settings::default().with(self.config.patch).with(self.file.patch).with(self.unsaved)
+        let mut own = self.file.patch.clone();
+        own.extend(&self.unsaved);
+        own.applied_to(&self.config.patch.applied_to(&Settings::default()))
     }
 
-    pub fn lang(&self) -> Lang {
-        match self.settings().language {
+    pub fn lang(&self, settings: &Settings) -> Lang {
+        match settings.language {
             Language::Auto => self.ambient_lang,
             Language::En => Lang::En,
             Language::Zh => Lang::Zh,
         }
-    }
-
-    pub fn problems(&self) -> Vec<String> {
-        self.problems_in(self.lang())
     }
 
     pub fn problems_in(&self, lang: Lang) -> Vec<String> {
@@ -57,19 +55,19 @@ impl Preferences {
             .collect()
     }
 
-    pub fn change(&mut self, patch: SettingsPatch) {
-        self.unsaved = self.unsaved.then(patch);
+    pub fn change(&mut self, patch: &Patch) {
+        self.unsaved.extend(patch);
         self.revision += 1;
     }
 
-    pub fn start_write(&mut self) -> Option<SettingsPatch> {
-        (std::mem::replace(&mut self.writing, self.revision) < self.revision).then_some(self.unsaved)
+    pub fn start_write(&mut self) -> Option<Patch> {
+        (std::mem::replace(&mut self.writing, self.revision) < self.revision).then(|| self.unsaved.clone())
     }
 
     pub fn finish_write(&mut self, problem: Option<SettingsProblem>, file: SettingsFile) {
         self.saved = self.writing;
         if problem.is_none() && self.saved == self.revision {
-            self.unsaved = SettingsPatch::default();
+            self.unsaved = Patch::default();
         }
         (self.write_problem, self.file) = (problem, file);
     }

@@ -2,15 +2,20 @@
 
 use serde::de::DeserializeOwned;
 
-use super::App;
+use serde_json::{Map, Value};
+
 use super::waiters::{Channel, Wait};
-use crate::api::Ticket;
-use crate::api::host::Effect;
+use super::{App, Done};
+use crate::api::host::{Effect, Query};
 use crate::api::intent::{Intent, Target};
 use crate::api::route::{Action, RouteRequest, RouteTarget};
 use crate::api::service::{Reply, TaskState};
+use crate::api::{SessionId, Ticket};
+use crate::engine::Outcome;
 use crate::grammar::{self, Command};
-use crate::text::{Lang, mistakes};
+use crate::settings::Patch;
+use crate::text::status::Reader;
+use crate::text::{Lang, mistakes, replies};
 use crate::words;
 
 #[derive(Clone, Copy)]
@@ -24,14 +29,56 @@ impl App {
     /// Every one of these that returns a ticket resolves it with an effect.
     pub fn command(&mut self, session: &str, command: Command, input: &str) -> Ticket {
         let prefix = if command == Command::TaskControl { "/task-control " } else { "/" };
-        let channel = Channel::Command { prefix };
-        match grammar::parse(command, input) {
-            Ok(parsed) => {
-                let target = if parsed.all { Target::All } else { Target::Session(session.into()) };
-                self.execute_and_wait(&target, parsed.intent, channel)
+        self.run_line(session, command, input, Channel::Command { prefix })
+    }
+
+    fn run_line(&mut self, session: &str, command: Command, input: &str, channel: Channel) -> Ticket {
+        let parsed = match grammar::parse(command, input, self.now()) {
+            Ok(parsed) => parsed,
+            Err(error) => return self.wait(self.refusal(channel, &error)),
+        };
+        let target = if parsed.all { Target::All } else { Target::Session(session.into()) };
+        match parsed.intent {
+            Intent::Limit(limits) if !limits.breakpoints.is_empty() => {
+                self.ask(session.into(), Query::Tools, Wait::Tools { channel, target, limits })
             }
-            Err(error) => self.wait(Wait::Refusal { channel, error: mistakes::command(self.lang(), prefix, &error) }),
+            intent => self.execute_and_wait(&target, intent, channel),
         }
+    }
+
+    fn refusal(&self, channel: Channel, error: &grammar::Error) -> Wait {
+        let Reader { lang, prefix, .. } = self.reader_on(channel);
+        Wait::Reply { channel, reply: Reply::refused(mistakes::command(lang, prefix, error)) }
+    }
+
+    fn ask(&mut self, agent: SessionId, query: Query, wait: Wait) -> Ticket {
+        let ticket = self.wait(wait);
+        self.effect(Effect::Ask { agent, ticket, query });
+        ticket
+    }
+
+    /// DSH's answer to `Effect::Ask`.
+    pub fn take_reply(&mut self, ticket: Ticket, texts: &[String]) {
+        let wait = match self.take_wait(ticket) {
+            Some(Wait::JobOutput { channel, id }) => Wait::Reply {
+                channel,
+                reply: replies::job_output(self.reader_on(channel).lang, &id, texts.first().map(String::as_str)),
+            },
+            // A breakpoint on a misspelt tool would never hold anything.
+            Some(Wait::Tools { channel, target, mut limits }) => {
+                let typed = &mut limits.breakpoints[0].tool;
+                if let Some(tool) = texts.iter().find(|tool| words::fold(tool) == words::fold(typed)) {
+                    typed.clone_from(tool);
+                    self.execute_for(&target, Intent::Limit(limits), channel)
+                } else {
+                    let nearest = words::nearest(typed, texts.iter().map(String::as_str)).map(String::from);
+                    let mistake = grammar::Mistake::UnknownTool { name: words::clip(typed, 40), nearest };
+                    self.refusal(channel, &grammar::Error { command: Command::Pause, mistake })
+                }
+            }
+            _ => return,
+        };
+        self.wait_as(ticket, wait);
     }
 
     /// `session` and `options` are JSON text. It takes effect in memory, and does not wait for the disk.
@@ -74,6 +121,7 @@ impl App {
         };
         let before = self.lang();
         self.preferences.ambient_lang = request.lang.unwrap_or(self.preferences.ambient_lang);
+        self.announce_language(before);
         let lang = request.lang.unwrap_or_else(|| self.lang());
         let mut execute = |target, intent| {
             let target = match target {
@@ -82,7 +130,7 @@ impl App {
             };
             self.execute_and_wait(&target, intent, Channel::Route { lang })
         };
-        let ticket = match request.action {
+        match request.action {
             Action::Pause { target, options } => execute(target, Intent::Pause(options)),
             Action::Resume { target, options } => execute(target, Intent::Resume(options)),
             Action::Cancel { target, options } => execute(target, Intent::Cancel(options)),
@@ -91,22 +139,47 @@ impl App {
                 self.survey_soon();
                 self.wait(Wait::Change { lang, version, watch })
             }
-            Action::Settings { changes } => {
-                self.preferences.change(changes);
-                self.effect(Effect::Save);
-                self.wait(Wait::Settings { lang, revision: self.preferences.revision })
+            Action::Command { session_id, input } => {
+                self.run_line(&session_id, Command::TaskControl, &input, Channel::Route { lang })
             }
-        };
-        self.announce_language(before);
-        ticket
+            Action::Settings { changes } => self.change_settings(&changes, lang),
+        }
+    }
+
+    fn change_settings(&mut self, changes: &Map<String, Value>, lang: Lang) -> Ticket {
+        let (patch, mistakes) = Patch::read(changes);
+        if let Some(mistake) = mistakes.first() {
+            return self.wait(Wait::Reply {
+                channel: Channel::Route { lang },
+                reply: Reply::refused(mistakes::setting(lang, mistake)),
+            });
+        }
+        self.preferences.change(&patch);
+        self.apply_preferences(self.lang());
+        self.effect(Effect::Save);
+        self.wait(Wait::Settings { lang, revision: self.preferences.revision })
     }
 
     fn execute_and_wait(&mut self, target: &Target, intent: Intent, channel: Channel) -> Ticket {
+        let wait = self.execute_for(target, intent, channel);
+        if let Wait::Durable { done, .. } = &wait
+            && let [Done { outcome: Outcome::JobFound { owner, id }, .. }] = &done[..]
+        {
+            return self.ask(
+                owner.clone(),
+                Query::JobOutput { job_id: id.clone() },
+                Wait::JobOutput { channel, id: id.clone() },
+            );
+        }
+        self.wait(wait)
+    }
+
+    fn execute_for(&mut self, target: &Target, intent: Intent, channel: Channel) -> Wait {
         if self.closed {
-            return self.wait(Wait::Refusal { channel, error: mistakes::unloaded(self.lang()) });
+            return Wait::Reply { channel, reply: Reply::refused(mistakes::unloaded(self.lang())) };
         }
         let done = self.execute(target, &intent);
-        self.wait(Wait::Durable { channel, target: target.clone(), intent, done, patient: true })
+        Wait::Durable { channel, target: target.clone(), intent, done, patient: true }
     }
 
     pub(super) fn announce_language(&mut self, before: Lang) {
@@ -122,6 +195,6 @@ fn read<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, String> {
 
 fn read_options<T: DeserializeOwned + Default>(json: &str) -> Result<T, String> {
     // Through a map, since serde would also take a list for a struct.
-    let Some(fields) = read::<Option<serde_json::Map<_, _>>>("options", json)? else { return Ok(T::default()) };
+    let Some(fields) = read::<Option<Map<_, _>>>("options", json)? else { return Ok(T::default()) };
     serde_json::from_value(fields.into()).map_err(|error| format!("options: {}", words::clip(&error.to_string(), 300)))
 }

@@ -4,8 +4,9 @@ use std::mem;
 
 use super::{App, Done};
 use crate::api::host::Effect;
-use crate::api::intent::{Intent, Strength, Target};
-use crate::api::view::Phase;
+use crate::api::intent::{Intent, JobAction, Strength, Target};
+use crate::api::service::Reply;
+use crate::api::view::{AwaitedKind, Limits, Phase};
 use crate::api::{Millis, SessionId, Ticket};
 use crate::engine::Outcome;
 use crate::text::Lang;
@@ -20,12 +21,43 @@ pub struct Waiter {
 }
 
 pub enum Wait {
-    BadBody { error: String },
-    Refusal { channel: Channel, error: String },
-    Durable { channel: Channel, target: Target, intent: Intent, done: Vec<Done>, patient: bool },
-    Paused { session: SessionId, asked: bool },
-    Change { lang: Lang, version: Option<String>, watch: Vec<SessionId> },
-    Settings { lang: Lang, revision: u64 },
+    BadBody {
+        error: String,
+    },
+    Reply {
+        channel: Channel,
+        reply: Reply,
+    },
+    /// A breakpoint waits for the names of the session's tools.
+    Tools {
+        channel: Channel,
+        target: Target,
+        limits: Limits,
+    },
+    JobOutput {
+        channel: Channel,
+        id: String,
+    },
+    Durable {
+        channel: Channel,
+        target: Target,
+        intent: Intent,
+        done: Vec<Done>,
+        patient: bool,
+    },
+    Paused {
+        session: SessionId,
+        asked: bool,
+    },
+    Change {
+        lang: Lang,
+        version: Option<String>,
+        watch: Vec<SessionId>,
+    },
+    Settings {
+        lang: Lang,
+        revision: u64,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +67,16 @@ pub enum Channel {
 }
 
 impl App {
-    pub(super) fn wait(&mut self, mut wait: Wait) -> Ticket {
+    pub(super) fn wait(&mut self, wait: Wait) -> Ticket {
         let ticket = self.engine.io.ticket();
+        self.wait_as(ticket, wait)
+    }
+
+    pub(super) fn take_wait(&mut self, ticket: Ticket) -> Option<Wait> {
+        Some(self.waiters.remove(self.waiters.iter().position(|waiter| waiter.ticket == ticket)?).wait)
+    }
+
+    pub(super) fn wait_as(&mut self, ticket: Ticket, mut wait: Wait) -> Ticket {
         if self.is_over(&mut wait) {
             self.answer(Waiter { ticket, wait });
             return ticket;
@@ -81,7 +121,8 @@ impl App {
 
     fn is_over(&self, wait: &mut Wait) -> bool {
         match wait {
-            Wait::BadBody { .. } | Wait::Refusal { .. } => true,
+            Wait::BadBody { .. } | Wait::Reply { .. } => true,
+            Wait::Tools { .. } | Wait::JobOutput { .. } => false,
             Wait::Durable { channel, target, done, patient, .. } => {
                 let patient = *patient && matches!((channel, target), (Channel::Command { .. }, Target::Session(_)));
                 done.iter().all(|done| {
@@ -109,9 +150,12 @@ impl App {
                 let strength = view.pause.as_ref().map(|pause| pause.strength);
                 let waits_for_call = view.waiting_for.iter().any(|awaited| awaited.call.is_some());
                 view.phase == Phase::Pausing
-                    && (view.waiting_for.is_empty()
+                    && (view.waiting_for.iter().all(|awaited| awaited.kind == AwaitedKind::Freezing)
                         || strength == Some(Strength::Force)
                         || (strength == Some(Strength::SafeStop) && !waits_for_call))
+            }
+            Outcome::JobsActedOn { action: JobAction::Kill, ref ids } => {
+                view.jobs.iter().any(|job| ids.contains(&job.info.id))
             }
             Outcome::Cancelled(_) => view.cancelled.is_some() && view.phase == Phase::Running,
             _ => false,

@@ -67,6 +67,26 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
+    pub fn reply(&self, env: &Env, ticket: u32, texts: Vec<String>) -> Result<()> {
+        self.bridge.run(env, |app| app.take_reply(ticket, &texts))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn boot(&self, env: &Env, can_open_sessions: bool) -> Result<AsyncTask<Background>> {
+        self.bridge.run(env, |app| Background::start(app.start_boot(can_open_sessions)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn signal(&self, env: &Env) -> Result<Option<AsyncTask<Background>>> {
+        self.bridge.run(env, |app| app.start_signals().map(Background::start))
+    }
+
+    #[napi(getter)]
+    pub fn mark_variable(&self) -> &'static str {
+        crate::process::VARIABLE
+    }
+
+    #[napi(catch_unwind)]
     pub fn survey(&self, env: &Env) -> Result<AsyncTask<Background>> {
         self.bridge.run(env, |app| Background::start(app.start_survey()))
     }
@@ -100,8 +120,8 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn close(&self, env: &Env) -> Result<Vec<String>> {
-        self.bridge.run(env, |app| app.close())
+    pub fn close(&self, env: &Env, host_stops: bool) -> Result<Vec<String>> {
+        self.bridge.run(env, |app| app.close(host_stops))
     }
 
     #[napi(catch_unwind)]

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::Io;
 use super::call::{Call, CallState};
 use super::hold::Hold;
+use super::jobs::Jobs;
 use super::mailbox::Mailbox;
+use super::recovery::Recovery;
 use crate::api::host::{Effect, Mail, Verdict};
-use crate::api::view::{CancelReport, Job};
+use crate::api::view::CancelReport;
 use crate::api::{Millis, SessionId, Ticket};
 use crate::words;
 
@@ -37,7 +39,8 @@ pub struct Agent {
     pub goal_armed: bool,
     /// Ending a turn disarms the goal. Where that was not the user's wish, the next step arms it again.
     pub rearm_goal: bool,
-    pub jobs: Vec<Job>,
+    pub jobs: Jobs,
+    pub recovery: Recovery,
     pub redirect: Option<Redirect>,
     pub quiet: Option<Quiet>,
     pub cancelled: Option<CancelReport>,
@@ -101,7 +104,12 @@ impl Agent {
 
     /// Whether it works now, or will without being asked again.
     pub fn is_active(&self) -> bool {
-        self.has_turn() || self.goal_armed || self.lingers_until.is_some() || self.calls.iter().any(Call::is_in_flight)
+        self.will_work() || self.calls.iter().any(Call::is_in_flight)
+    }
+
+    /// Active, and not merely winding down.
+    pub fn will_work(&self) -> bool {
+        self.has_turn() || self.goal_armed || self.lingers_until.is_some()
     }
 
     /// The hold on this very agent, unless it is being lifted.
@@ -135,6 +143,7 @@ impl Agent {
         let tickets = own.into_iter().chain(self.calls.iter_mut().filter_map(|call| call.ticket.take()));
         io.effects.extend(tickets.map(|ticket| Effect::Release { ticket, verdict: Verdict::Pass }));
         self.calls.retain(Call::is_in_flight);
+        self.recovery.retry = None;
         for call in &mut self.calls {
             call.state = CallState::Killing;
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::Io;
 use crate::api::host::Verdict;
 use crate::api::service::ToolCall;
 use crate::api::view::CallView;
@@ -32,6 +33,14 @@ pub struct Call {
     pub asking: bool,
     /// It has started a subagent, so force stops that one's calls instead.
     pub delegated: bool,
+    /// The marks of the commands that it has started.
+    pub marks: Vec<String>,
+    /// When DSH's timeout kills its command.
+    pub expires_at: Option<Millis>,
+    /// It has met a breakpoint, and goes on only by the user's choice.
+    pub tripped: bool,
+    /// For a program's inner call, which is tracked only while a breakpoint holds it: the program's call.
+    pub program: Option<String>,
     description: OnceCell<(String, String, usize)>,
 }
 
@@ -61,7 +70,20 @@ pub enum Fate {
 impl Call {
     pub fn new(tool: Arc<ToolCall>, state: CallState, now: Millis) -> Self {
         let description = OnceCell::new();
-        Self { tool, state, ticket: None, since: now, fate: None, asking: false, delegated: false, description }
+        Self {
+            tool,
+            state,
+            ticket: None,
+            since: now,
+            fate: None,
+            asking: false,
+            delegated: false,
+            marks: Vec::new(),
+            expires_at: None,
+            tripped: false,
+            program: None,
+            description,
+        }
     }
 
     pub fn is_program(&self) -> bool {
@@ -85,7 +107,14 @@ impl Call {
         self.state == CallState::Running && !self.asking && !self.delegated
     }
 
+    /// Whether nothing but the user's own choice may let it run.
+    pub fn needs_consent(&self) -> bool {
+        self.was_killed() || (self.tripped && self.state == CallState::Planned)
+    }
+
     pub fn start(&mut self, now: Millis) {
+        self.marks.clear();
+        self.expires_at = None;
         self.state = CallState::Running;
         self.since = now;
         self.fate = None;
@@ -93,20 +122,20 @@ impl Call {
     }
 
     /// Takes the call through the gate that it stands at, unless that is `closed`.
-    pub fn pass(&mut self, closed: bool, now: Millis) -> Option<Verdict> {
+    pub fn pass(&mut self, closed: bool, io: &Io) -> Option<Verdict> {
         if let Some(fate @ (Fate::Skip | Fate::Redirected)) = self.fate.filter(|_| !self.asking) {
-            let reason = model::skipped(fate == Fate::Redirected, self.was_killed());
+            let reason = model::skipped(&io.settings.templates, fate == Fate::Redirected, self.was_killed());
             self.state = CallState::Finished { output: reason.clone() };
             return Some(Verdict::Skip { reason });
         }
-        if closed {
+        if closed || (self.needs_consent() && self.fate.is_none()) {
             return None;
         }
         let rerun = self.state == CallState::Interrupted;
         match self.state {
             _ if self.asking => self.asking = false,
             CallState::Planned => self.state = CallState::Admitted,
-            _ => self.start(now),
+            _ => self.start(io.now),
         }
         Some(if rerun { Verdict::Rerun } else { Verdict::Pass })
     }

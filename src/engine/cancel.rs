@@ -13,11 +13,10 @@ impl Task {
             return Outcome::PausedFromAbove;
         }
         let subtree = self.subtree(top);
-        let will_work = |&index: &usize| {
-            let agent = &self.agents[index];
-            agent.has_turn() || agent.goal_armed || agent.lingers_until.is_some() || agent.hold.is_some()
-        };
-        if !subtree.iter().any(will_work) {
+        for &index in &subtree {
+            self.agents[index].jobs.wishes.clear();
+        }
+        if !subtree.iter().any(|&index| self.agents[index].will_work() || self.agents[index].hold.is_some()) {
             return self.cancel_nothing(top, clear, io);
         }
 
@@ -32,7 +31,7 @@ impl Task {
             (agent.hold, agent.redirect, agent.lingers_until) = (None, None, None);
             agent.quiet = Some(Quiet::Asleep);
             if !parked {
-                agent.end_turn(id, index == ROOT, io);
+                self.end_turn_and_processes(index, index == ROOT, io);
             }
         }
         if parked {
@@ -41,6 +40,7 @@ impl Task {
         let (id, agent) = self.entry(top);
         if top == ROOT {
             agent.mailbox.put_back_claimed(id, io);
+            agent.mailbox.drop_own_turns(id, io);
             agent.mailbox.defer_notices(id, io);
             report.dropped_messages = if clear { self.drop_messages(io) } else { 0 };
             report.kept_messages = self.waiting_messages(ROOT);

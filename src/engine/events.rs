@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Io;
 use super::agent::{Activity, Agent, Quiet, Redirect, TITLE_LIMIT};
 use super::call::{Call, CallState};
+use super::jobs::Jobs;
 use super::mailbox::Mailbox;
 use super::task::{ROOT, Task};
 use crate::api::host::{Effect, Event, Mail, Origin, Queue, Verdict};
@@ -15,7 +16,10 @@ const FAILURE_LIMIT: usize = 500;
 impl Event {
     /// Part of every step, and of no consequence to a task that nobody paused.
     pub fn is_routine(&self) -> bool {
-        matches!(self, Self::Replied { .. } | Self::MessageLogged { .. } | Self::ResultLogged { .. })
+        matches!(
+            self,
+            Self::Replied { .. } | Self::MessageLogged { .. } | Self::ResultLogged { .. } | Self::Spawning { .. }
+        )
     }
 }
 
@@ -31,7 +35,8 @@ impl Task {
         let parked = self.parked.is_some();
         let agent = &mut self.agents[index];
         match event {
-            Event::Tick => self.timer = None,
+            // The timer that this one overtook fires too, and must not start a second chain of them.
+            Event::Tick { at } => _ = self.timer.take_if(|timer| *timer == at),
             Event::Loaded { inbox, .. } => {
                 agent.loaded = true;
                 agent.mailbox = Mailbox::holding(inbox);
@@ -39,9 +44,16 @@ impl Task {
             }
             Event::LogRead(tail) => self.reconcile(&tail, io),
             Event::LoadFailed { error } => self.stay_parked(error),
-            Event::Deleted if !agent.loaded && self.disk.owned => self.forget_stored(),
+            Event::Deleted if !agent.loaded && self.disk.owned => {
+                self.forget_stored();
+                self.clear_limits(io);
+            }
             Event::Deleted => {}
-            Event::Jobs(jobs) => agent.jobs = jobs,
+            Event::Jobs(jobs) => agent.jobs.update(jobs),
+            Event::JobStarted { job_id, mark } => {
+                agent.calls.iter_mut().for_each(|call| call.marks.retain(|its| *its != mark));
+                agent.jobs.marks.insert(job_id, mark);
+            }
             Event::Inserted { mail, index: position } => self.inserted(index, mail, position, io),
             Event::Discarded { id } => {
                 agent.mailbox.remove(&id);
@@ -65,8 +77,12 @@ impl Task {
                 agent.wants_prompt = true;
                 agent.mailbox.forget_claimed();
                 agent.enter(Activity::Preparing, io.now);
+                self.store_limits(io.now);
             }
-            Event::Idle => idle(agent, io),
+            Event::Idle => {
+                idle(agent, io);
+                self.store_limits(io.now);
+            }
             Event::Aborted { disposed } => self.aborted(index, disposed, io),
             Event::Failed { message } => agent.failure = Some(words::clip(&message, FAILURE_LIMIT)),
             Event::Goal { armed } => agent.goal_armed = armed,
@@ -74,7 +90,18 @@ impl Task {
             Event::MessageLogged { id } => agent.mailbox.note_logged(&id),
             _ if agent.activity == Activity::Stopping => {}
 
-            Event::Replied { calls } => {
+            Event::CutOff => self.continue_cut_off_answer(index, io),
+            Event::Spawning { call_id, mark, timeout_ms } => {
+                if let Some(call) = agent.call(&call_id) {
+                    call.marks.push(mark);
+                    call.expires_at = timeout_ms.map(|timeout| io.now + timeout);
+                }
+            }
+            Event::Replied { calls, tokens } => {
+                self.limits.tokens = self.limits.tokens.map(|left| left.saturating_sub(tokens));
+                if agent.recovery.retry.take().is_some() {
+                    self.recovered_at = Some(io.now);
+                }
                 agent.mailbox.forget_claimed();
                 agent.redirect.take_if(|redirect| *redirect == Redirect::Sent);
                 agent.calls =
@@ -101,7 +128,8 @@ impl Task {
     }
 
     fn running(&mut self, index: usize, owner: Option<String>, io: &mut Io) {
-        let asleep = self.agents[index].quiet == Some(Quiet::Asleep)
+        let asleep = std::mem::take(&mut self.agents[index].jobs.hushes_wake)
+            || self.agents[index].quiet == Some(Quiet::Asleep)
             || self.lineage(index).skip(1).any(|above| self.agents[above].quiet.is_some());
         let agent = &mut self.agents[index];
         agent.lingers_until = None;
@@ -114,7 +142,9 @@ impl Task {
         agent.turn_since = io.now;
         agent.owner = owner.clone().or(agent.owner.take());
         match self.parent(index) {
-            None => self.began = io.now,
+            None => {
+                (self.began, self.recovered_at) = (io.now, self.recovered_at.filter(|_| self.continued_at.is_some()))
+            }
             Some(parent) => {
                 if let Some(call) = owner.and_then(|owner| self.agents[parent].call(&owner)) {
                     call.delegated = !call.is_program();
@@ -137,23 +167,25 @@ impl Task {
             return;
         }
         if disposed && index == ROOT && self.disk.record.is_some() {
-            self.close(io);
+            self.close(true, io);
         } else if self.agents[index].hold.is_some() {
             self.cancel(&self.id(index).clone(), false, io);
         } else {
-            self.agents[index].redirect = None;
-            self.agents[index].wind_down(io);
+            let (id, agent) = self.entry(index);
+            agent.redirect = None;
+            agent.wind_down(io);
+            agent.mailbox.drop_own_turns(id, io);
         }
     }
 
     fn gone(&mut self, index: usize, io: &mut Io) {
         if index == ROOT && self.disk.record.is_some() {
-            self.close(io);
+            self.close(true, io);
         }
         let parked = self.parked.is_some();
         let agent = &mut self.agents[index];
         agent.loaded = false;
-        agent.jobs.clear();
+        agent.jobs = Jobs::default();
         if parked {
             return;
         }
@@ -175,6 +207,10 @@ impl Task {
             return;
         }
         let notice = mail.origin == Origin::Notice;
+        if notice && agent.jobs.is_notice_of_users_kill(&mail.text) && agent.activity == Activity::Idle {
+            agent.jobs.hushes_wake = mail.queue == Queue::NextTurn;
+            agent.mailbox.defer_notices(id, io);
+        }
         if mail.origin == Origin::Person
             && let Some(hold) = agent.hold.as_mut().filter(|hold| hold.pauses())
         {
@@ -209,6 +245,7 @@ fn claimed(agent: &mut Agent, id: &str) {
     let Some(mail) = agent.mailbox.claim(id) else { return };
     if agent.wants_prompt && matches!(mail.origin, Origin::Person | Origin::Prompt) {
         agent.wants_prompt = false;
+        agent.recovery.continuations = 0;
         agent.set_prompt(Some(mail));
     }
 }

@@ -23,58 +23,63 @@ impl Task {
             self.refuse_wake(index, io);
             return PASS;
         }
-        let closed = self.gates_closed(index);
-        let agent = &mut self.agents[index];
-        if agent.activity == Activity::Stopping {
+        if self.agents[index].activity == Activity::Stopping {
             if let Gate::End { call_id, .. } = gate {
-                agent.calls.retain(|call| call.tool.call_id != call_id);
+                self.agents[index].calls.retain(|call| call.tool.call_id != call_id);
             }
             return PASS;
         }
-        if matches!(gate, Gate::Step) {
-            // An answer that the output limit cut off leaves calls that DSH never makes.
-            agent.calls.clear();
-        }
         let call = match gate {
-            Gate::Step | Gate::Request if closed => {
-                let ticket = io.ticket();
-                let at = if matches!(gate, Gate::Step) { Activity::AtStep } else { Activity::AtRequest };
-                agent.enter(at(ticket), io.now);
-                return Passage::Later(ticket);
+            Gate::Step => {
+                // An answer that the output limit cut off leaves calls that DSH never makes.
+                self.agents[index].calls.clear();
+                let verdict = self.pass_step_if_open(index, io);
+                return self.wait_or(verdict, index, Activity::AtStep, io);
             }
-            Gate::Step => return Passage::Now(self.pass_step(index, io)),
-            Gate::Request => return Passage::Now(self.pass_request(index, io)),
-            Gate::Admit { call_id } => agent.call(&call_id).filter(|call| call.state == CallState::Planned),
-            Gate::Start { call_id } => agent.call(&call_id).filter(|call| call.state == CallState::Admitted),
-            Gate::Answer { call_id } => agent.call(&call_id).filter(|call| call.asking),
-            Gate::End { call_id, failed, output } => {
-                agent.call(&call_id).and_then(|call| end(call, failed, output, io))
+            Gate::Request => {
+                let verdict = self.pass_request_if_open(index, io);
+                return self.wait_or(verdict, index, Activity::AtRequest, io);
+            }
+            Gate::Failure(failure) => return Passage::Now(self.request_failed(index, &failure, io)),
+            Gate::Inner { call, program } => self.trip_inner(index, call, program, io),
+            Gate::Admit { call_id } => {
+                let call = self.find_call(index, &call_id, |call| call.state == CallState::Planned);
+                call.inspect(|&at| self.trip(index, at, io))
+            }
+            Gate::Start { call_id } => self.find_call(index, &call_id, |call| call.state == CallState::Admitted),
+            Gate::Answer { call_id } => self.find_call(index, &call_id, |call| call.asking),
+            Gate::End { call_id, failed, timed_out, output } => {
+                let call = self.find_call(index, &call_id, |_| true);
+                call.filter(|&at| self.end_call(index, at, failed, timed_out, output, io))
             }
         };
         // A call that the model did not make is part of something else that is waited for.
-        let Some(call) = call else { return PASS };
-        match call.pass(closed, io.now) {
+        let Some(at) = call else { return PASS };
+        match self.pass_call(index, at, io) {
             Some(verdict) => Passage::Now(verdict),
-            None => Passage::Later(*call.ticket.insert(io.ticket())),
+            None => Passage::Later(*self.agents[index].calls[at].ticket.insert(io.ticket())),
         }
     }
 
     /// Lets go whatever stands at a gate that has opened.
     pub fn open_gates(&mut self, io: &mut Io) {
         for index in 0..self.agents.len() {
-            if self.gates_closed(index) {
-                continue;
-            }
             let released = match self.agents[index].activity {
-                Activity::AtStep(ticket) => Some((ticket, self.pass_step(index, io))),
-                Activity::AtRequest(ticket) => Some((ticket, self.pass_request(index, io))),
+                Activity::AtStep(ticket) => self.pass_step_if_open(index, io).map(|verdict| (ticket, verdict)),
+                Activity::AtRequest(ticket) => self.pass_request_if_open(index, io).map(|verdict| (ticket, verdict)),
                 _ => None,
             };
-            let now = io.now;
-            let calls = self.agents[index].calls.iter_mut();
-            let calls = calls.filter_map(|call| Some((call.ticket.take()?, call.pass(false, now)?)));
-            io.effects
-                .extend(released.into_iter().chain(calls).map(|(ticket, verdict)| Effect::Release { ticket, verdict }));
+            io.effects.extend(released.map(|(ticket, verdict)| Effect::Release { ticket, verdict }));
+            for at in 0..self.agents[index].calls.len() {
+                let Some(ticket) = self.agents[index].calls[at].ticket.filter(|_| !self.gates_closed(index)) else {
+                    continue;
+                };
+                if let Some(verdict) = self.pass_call(index, at, io) {
+                    self.agents[index].calls[at].ticket = None;
+                    io.effects.push(Effect::Release { ticket, verdict });
+                }
+            }
+            self.agents[index].calls.retain(|call| call.program.is_none() || call.ticket.is_some());
         }
     }
 
@@ -82,34 +87,81 @@ impl Task {
         self.agents.values().any(|agent| matches!(agent.activity, Activity::AtStep(_) | Activity::AtRequest(_)))
     }
 
-    fn pass_step(&mut self, index: usize, io: &mut Io) -> Verdict {
+    fn wait_or(&mut self, verdict: Option<Verdict>, index: usize, at: fn(Ticket) -> Activity, io: &mut Io) -> Passage {
+        verdict.map(Passage::Now).unwrap_or_else(|| {
+            let ticket = io.ticket();
+            self.agents[index].enter(at(ticket), io.now);
+            Passage::Later(ticket)
+        })
+    }
+
+    fn find_call(&self, index: usize, call_id: &str, fits: fn(&Call) -> bool) -> Option<usize> {
+        self.agents[index].calls.iter().position(|call| call.tool.call_id == call_id && fits(call))
+    }
+
+    fn pass_step_if_open(&mut self, index: usize, io: &mut Io) -> Option<Verdict> {
+        if self.gates_closed(index) || !self.spend_step(index, io) {
+            return None;
+        }
         let (id, agent) = self.entry(index);
         agent.enter(Activity::Preparing, io.now);
         if std::mem::take(&mut agent.rearm_goal) {
             io.effects.push(Effect::SetGoal { agent: id.clone(), armed: true });
         }
-        match agent.redirect.as_mut().map(|redirect| std::mem::replace(redirect, Redirect::Sent)) {
+        Some(match agent.redirect.as_mut().map(|redirect| std::mem::replace(redirect, Redirect::Sent)) {
             Some(Redirect::Due { message_id }) => Verdict::Redirect { message_id },
             _ => Verdict::Pass,
+        })
+    }
+
+    fn pass_request_if_open(&mut self, index: usize, io: &mut Io) -> Option<Verdict> {
+        if self.gates_closed(index) || !self.agents[index].recovery.may_send(io.now) {
+            return None;
         }
-    }
-
-    fn pass_request(&mut self, index: usize, io: &mut Io) -> Verdict {
         self.agents[index].enter(Activity::Reasoning, io.now);
-        Verdict::Pass
+        self.work_started(io);
+        Some(Verdict::Pass)
     }
-}
 
-/// Ends a call's body. Returns the call if it was interrupted, and so stays at this gate.
-fn end<'a>(call: &'a mut Call, failed: bool, output: String, io: &mut Io) -> Option<&'a mut Call> {
-    call.asking = false;
-    if let Some(ticket) = call.ticket.take() {
-        io.effects.push(Effect::Release { ticket, verdict: Verdict::Pass });
+    fn pass_call(&mut self, index: usize, at: usize, io: &mut Io) -> Option<Verdict> {
+        let closed = self.gates_closed(index);
+        let call = &mut self.agents[index].calls[at];
+        let was_running = call.state == CallState::Running;
+        let verdict = call.pass(closed, io)?;
+        if call.state == CallState::Running && !was_running {
+            self.work_started(io);
+        }
+        Some(verdict)
     }
-    if call.state == CallState::Killing && failed {
-        call.state = CallState::Interrupted;
-        return Some(call);
+
+    /// Ends a call's body, and says whether it was interrupted and so stays at this gate.
+    fn end_call(
+        &mut self,
+        index: usize,
+        at: usize,
+        failed: bool,
+        timed_out: bool,
+        output: String,
+        io: &mut Io,
+    ) -> bool {
+        let expired_while_frozen = timed_out && self.processes.has_frozen(&self.agents[index].calls[at]);
+        let calls = &mut self.agents[index].calls;
+        let id = calls[at].tool.call_id.clone();
+        // A program's inner calls come after it in the list, so `at` stays right.
+        let inner =
+            calls.iter_mut().filter(|call| call.program.as_ref() == Some(&id)).filter_map(|call| call.ticket.take());
+        let tickets: Vec<_> = inner.collect();
+        calls.retain(|call| call.program.as_ref() != Some(&id));
+        let call = &mut calls[at];
+        call.asking = false;
+        let tickets = tickets.into_iter().chain(call.ticket.take());
+        io.effects.extend(tickets.map(|ticket| Effect::Release { ticket, verdict: Verdict::Pass }));
+        if (call.state == CallState::Killing && failed) || expired_while_frozen {
+            call.state = CallState::Interrupted;
+            return true;
+        }
+        call.state = CallState::Finished { output };
+        self.watch_for_repetition(index, at, io);
+        false
     }
-    call.state = CallState::Finished { output };
-    None
 }

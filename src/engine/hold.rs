@@ -1,7 +1,7 @@
 //! The hold: one pause, whatever caused it.
 
 use crate::api::Millis;
-use crate::api::intent::Strength;
+use crate::api::intent::{Choice, Strength};
 use crate::api::view::Cause;
 
 #[derive(Clone, Debug)]
@@ -9,6 +9,12 @@ pub struct Hold {
     pub cause: Cause,
     pub strength: Strength,
     pub since: Millis,
+    pub detail: String,
+    /// It suspends commands and jobs, even if force has overtaken it.
+    pub freezes: bool,
+    pub resume_at: Option<Millis>,
+    /// The choice that the resume gave for every call, also those that only the log knows of.
+    pub blanket: Option<Choice>,
     pub stage: Stage,
     /// The revision of the record that `Landing` or `Resuming` waits for.
     pub awaited_revision: Option<u64>,
@@ -36,6 +42,10 @@ impl Hold {
             cause,
             strength,
             since,
+            detail: String::new(),
+            freezes: false,
+            resume_at: None,
+            blanket: None,
             stage,
             awaited_revision: None,
             kill_at: None,

@@ -82,6 +82,12 @@ impl Mailbox {
         }
     }
 
+    /// A turn that the plugin queued would continue what a person has stopped.
+    pub fn drop_own_turns(&mut self, agent: &str, io: &mut Io) {
+        let own = self.next_turn.extract_if(.., |mail| mail.origin == Origin::Own);
+        io.effects.extend(own.map(|mail| Effect::Drop { agent: agent.into(), message_id: mail.id.clone() }));
+    }
+
     pub fn drop_all(&mut self, agent: &str, io: &mut Io) -> usize {
         let dropped: Vec<_> = self.next_step.drain(..).chain(self.next_turn.drain(..)).collect();
         io.effects.extend(dropped.iter().map(|mail| Effect::Drop { agent: agent.into(), message_id: mail.id.clone() }));

@@ -23,11 +23,16 @@ mod cancel;
 mod events;
 mod gates;
 mod hold;
+mod jobs;
+mod limits;
 mod mailbox;
 mod outcome;
 mod parked;
 mod pause;
+mod processes;
 pub mod record;
+mod recovery;
+mod restart;
 mod resume;
 mod settle;
 #[cfg(test)]
@@ -42,6 +47,7 @@ use indexmap::IndexSet;
 
 pub use self::gates::Passage;
 pub use self::outcome::{Outcome, Problem};
+pub use self::processes::{Order, Signal, Signalled};
 use self::record::{Record, Stored};
 use self::task::Task;
 use crate::api::host::{Effect, Event, Gate, Verdict};
@@ -58,7 +64,12 @@ const RESUME_PACE: Millis = 15;
 #[derive(Default)]
 pub struct Io {
     pub now: Millis,
+    pub settings: Settings,
+    /// Marks whose processes must be noted before the effects abort their calls.
+    pub doomed: Vec<String>,
     pub effects: Vec<Effect>,
+    /// The plugin stops, so a task that runs on is no longer ours to record.
+    closed: bool,
     last_ticket: Ticket,
 }
 
@@ -86,6 +97,7 @@ pub struct Engine {
     tasks: HashMap<SessionId, Task>,
     subagent_roots: HashMap<SessionId, SessionId>,
     unsaved: IndexSet<SessionId>,
+    orders: Vec<(SessionId, Order)>,
     changed: IndexSet<SessionId>,
     paced: VecDeque<SessionId>,
 }
@@ -98,7 +110,9 @@ impl Engine {
 
     pub fn event(&mut self, agent: &str, event: Event) {
         self.enrol(agent, &event);
-        let routine = event.is_routine();
+        // What is left of a budget is on show, and changes with each answer.
+        let counted = matches!(event, Event::Replied { .. }) && self.task(agent).is_some_and(Task::counts_answers);
+        let routine = event.is_routine() && !counted;
         self.update(agent, routine, |task, io| task.event(agent, event, io));
     }
 
@@ -106,11 +120,14 @@ impl Engine {
         self.update(agent, true, |task, io| task.gate(agent, gate, io)).unwrap_or(Passage::Now(Verdict::Pass))
     }
 
-    pub fn command(&mut self, agent: &str, intent: &Intent, settings: Settings) -> Outcome {
+    pub fn command(&mut self, agent: &str, intent: &Intent) -> Outcome {
         self.update(agent, false, |task, io| match intent {
             Intent::Status => Outcome::Status,
-            _ if !task.disk.owned && !matches!(intent, Intent::Pause(_)) => Outcome::HeldElsewhere,
-            Intent::Pause(options) => task.pause(agent, settings.strength(*options), io),
+            Intent::Jobs(request) => task.job_command(agent, request, io),
+            _ if !task.disk.owned => Outcome::HeldElsewhere,
+            Intent::Pause(options) => task.pause(agent, io.settings.strength(*options), options.resume_at, io),
+            Intent::Limit(limits) => task.add_limits(limits, io),
+            Intent::ClearLimits => task.clear_limits(io),
             Intent::Resume(options) => task.resume(agent, options),
             Intent::Cancel(options) => task.cancel(agent, options.clear == Some(true), io),
             Intent::Dismiss => task.dismiss(agent),
@@ -120,10 +137,10 @@ impl Engine {
 
     /// Resumes a task as one of many: in its turn, and never over an interrupted call.
     pub fn resume_paced(&mut self, root: &str, skip: bool) -> Outcome {
-        let outcome = self.update(root, false, |task, _| task.resume_paced(root, skip));
+        let outcome = self.update(root, false, |task, _| task.resume_paced(skip));
         if let Some(Outcome::Resumed { .. } | Outcome::Withdrawn) = outcome {
             if self.paced.is_empty() {
-                self.io.effects.push(Effect::Timer { agent: None, ms: 0 });
+                self.io.effects.push(Effect::Pace { ms: 0 });
             }
             self.paced.push_back(root.into());
         }
@@ -134,7 +151,7 @@ impl Engine {
         let Some(root) = self.paced.pop_front() else { return };
         self.update(&root, false, |task, _| task.take_turn());
         if !self.paced.is_empty() {
-            self.io.effects.push(Effect::Timer { agent: None, ms: RESUME_PACE });
+            self.io.effects.push(Effect::Pace { ms: RESUME_PACE });
         }
     }
 
@@ -147,15 +164,31 @@ impl Engine {
     }
 
     /// The plugin is about to stop: parks every held task. Returns the agents whose turns it ends.
-    pub fn close(&mut self) -> Vec<SessionId> {
-        let kept = self.tasks.iter().filter(|(_, task)| task.disk.record.is_some() || task.has_hold());
+    pub fn close(&mut self, host_stops: bool) -> Vec<SessionId> {
+        self.io.closed = true;
+        let kept =
+            self.tasks.iter().filter(|(_, task)| task.disk.owned && (task.disk.record.is_some() || !task.is_plain()));
         let roots: Vec<_> = kept.map(|(root, _)| root.clone()).collect();
-        roots.iter().filter_map(|root| self.update(root, false, |task, io| task.close(io))).flatten().collect()
+        roots
+            .iter()
+            .filter_map(|root| self.update(root, false, |task, io| task.close(host_stops, io)))
+            .flatten()
+            .collect()
     }
 
     pub fn saved(&mut self, root: &str, revision: u64, problem: Option<Problem>) {
         self.update(root, false, |task, _| task.disk.finish_write(revision, problem));
         self.changed.insert(root.into());
+    }
+
+    pub fn signalled(&mut self, root: &str, mark: &str, result: Signalled) {
+        self.update(root, false, |task, io| task.processes.finish(mark, result, io.now));
+        self.changed.insert(root.into());
+    }
+
+    /// Opens a task that DSH's death cut short, since only its log knows how far it got.
+    pub fn open_if_cut_short(&mut self, root: &str) {
+        self.update(root, false, Task::open_if_cut_short);
     }
 
     /// Gives up a task that has no agent here, so that another host may take it. Says whether it did.
@@ -197,6 +230,11 @@ impl Engine {
         if task.disk.revision != revision && self.unsaved.insert(root.clone()) && self.unsaved.len() == 1 {
             self.io.effects.push(Effect::Save);
         }
+        let orders = task.processes.take_orders();
+        if !orders.is_empty() && self.orders.is_empty() {
+            self.io.effects.push(Effect::Signal);
+        }
+        self.orders.extend(orders.into_iter().map(|order| (root.clone(), order)));
         let views = task.views();
         if views != task.shown {
             for before in task.shown.iter().skip(1) {
@@ -222,6 +260,10 @@ impl Engine {
             Some(Write { session, revision: task.disk.revision, record: task.disk.record.clone(), agents })
         };
         unsaved.into_iter().filter_map(write).collect()
+    }
+
+    pub fn take_orders(&mut self) -> Vec<(SessionId, Order)> {
+        mem::take(&mut self.orders)
     }
 
     pub fn take_changed(&mut self) -> Vec<SessionId> {
@@ -261,9 +303,11 @@ impl Engine {
         self.task(agent).map_or(0, |task| task.disk.revision)
     }
 
-    /// Whether a command that left the task at `revision` has had its whole effect on disk.
+    /// Whether a command that left the task at `revision` has had its whole effect, on disk and on processes.
     pub fn is_durable(&self, agent: &str, revision: u64) -> bool {
-        self.task(agent).is_none_or(|task| task.disk.saved >= revision.min(task.disk.revision) && !task.is_waking())
+        self.task(agent).is_none_or(|task| {
+            task.disk.saved >= revision.min(task.disk.revision) && !task.is_waking() && !task.processes.is_busy()
+        })
     }
 
     fn task(&self, agent: &str) -> Option<&Task> {

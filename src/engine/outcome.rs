@@ -1,5 +1,7 @@
 //! What a command did, and what can be wrong with a task's stored state.
 
+use crate::api::SessionId;
+use crate::api::intent::JobAction;
 use crate::api::view::CancelReport;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +15,7 @@ pub enum Outcome {
         skipped: usize,
     },
     Withdrawn,
+    Retrying,
     NotPaused {
         paused_subagents: usize,
     },
@@ -26,6 +29,27 @@ pub enum Outcome {
     NothingToCancel {
         dropped_messages: usize,
     },
+
+    LimitsSet,
+    TooManyBreakpoints {
+        limit: usize,
+    },
+    LimitsCleared {
+        had_any: bool,
+    },
+
+    JobsListed,
+    /// The job exists, and this agent has it.
+    JobFound {
+        owner: SessionId,
+        id: String,
+    },
+    JobsActedOn {
+        action: JobAction,
+        ids: Vec<String>,
+    },
+    JobHasEnded(String),
+    UnknownJob(String),
 
     Dismissed,
     Status,

@@ -13,13 +13,17 @@ use super::outcome::Problem;
 use super::record::{Stored, StoredCall, StoredPause};
 use super::task::{ROOT, Task};
 use crate::api::host::{Effect, LogTail, Mail, Queue};
+use crate::api::intent::Strength;
+use crate::api::view::Cause;
 use crate::api::{Millis, SessionId};
 use crate::text::model::{self, Leftover};
 
 #[derive(Default)]
 pub struct Parked {
     pub problem: Option<Problem>,
-    loading: bool,
+    pub loading: bool,
+    /// The host died while the task ran, so only DSH's log knows its calls.
+    pub calls_unknown: bool,
 }
 
 pub struct Unplaced {
@@ -30,21 +34,25 @@ pub struct Unplaced {
 }
 
 impl Task {
-    /// Parks the task if it is held, and returns the agents whose turns end for that.
-    pub fn close(&mut self, io: &mut Io) -> Vec<SessionId> {
+    /// Parks the task if it is held, or runs in a host that stops. Returns the agents whose turns end for that.
+    pub fn close(&mut self, host_stops: bool, io: &mut Io) -> Vec<SessionId> {
         let mut ended = Vec::new();
         if !self.disk.owned {
             return ended;
         }
         self.withdraw_wake();
-        let messages = self.record("").map(|record| record.messages).unwrap_or_default();
-        let pause = self.stored_pause().filter(|_| self.parked.is_none());
-        if let Some(pause) = pause {
+        self.store_limits(io.now);
+        self.agents.values_mut().for_each(|agent| agent.jobs.wishes.clear());
+        if host_stops && self.stored_pause().is_none() && self.restart_pause(io).is_some() {
+            self.pause_for(Cause::Restart, String::new(), Strength::SafeWait, io);
+        }
+        let messages = if self.keeps_mail || self.has_hold() { self.messages_at_risk() } else { Vec::new() };
+        if let Some(pause) = self.stored_pause().filter(|_| self.parked.is_none()) {
             for index in 0..self.agents.len() {
                 let (id, agent) = self.entry(index);
                 agent.disarm_goal(id, io);
-                agent.end_turn(id, index == ROOT, io);
                 ended.push(id.clone());
+                self.end_turn_and_processes(index, index == ROOT, io);
             }
             let (id, root) = self.entry(ROOT);
             root.mailbox.put_back_claimed(id, io);
@@ -53,7 +61,7 @@ impl Task {
         } else if self.parked.is_none() {
             // No write will be reported any more, and a resume that waits for one would hang.
             for agent in self.agents.values_mut() {
-                agent.hold = None;
+                (agent.hold, agent.recovery.retry) = (None, None);
             }
         }
         // A shutdown empties DSH's inbox next, and the record must not follow it.
@@ -64,15 +72,19 @@ impl Task {
     pub fn adopt(&mut self, stored: Option<Stored>, owned: bool, io: &mut Io) {
         self.forget_stored();
         self.disk.owned = owned || stored.is_none();
-        // A stand-in differs from what is on disk, and so gets written.
         self.disk.record = stored.as_ref().map(|stored| stored.record.clone());
+        // A stand-in differs from what is on disk, and so gets written.
         self.disk.revision += u64::from(owned && stored.as_ref().is_some_and(|stored| stored.problem.is_some()));
+        self.stored_limits = stored.as_ref().and_then(|stored| stored.record.limits.clone());
+        self.limits = self.stored_limits.as_ref().map(|stored| stored.left.clone()).unwrap_or_default();
         let Some(Stored { record, written_at, problem }) = stored else { return };
         self.began = written_at;
         self.agents[ROOT].turn_since = record.log_since;
         self.unplaced = Some(Unplaced { messages: record.messages, written_at, drop: false });
-        if let Some(pause) = record.pause {
+        let calls_unknown = record.pause.is_none();
+        if let Some(pause) = record.pause.or(record.running) {
             self.park(pause, problem);
+            self.parked.iter_mut().for_each(|parked| parked.calls_unknown = calls_unknown);
         }
         self.ask_for_log(io);
     }
@@ -81,7 +93,9 @@ impl Task {
         let revive = |calls: Vec<StoredCall>| calls.into_iter().map(|call| call.revive(pause.since)).collect();
         self.agents.truncate(1);
         let root = &mut self.agents[ROOT];
-        root.hold = Some(Hold::new(pause.cause, pause.strength, pause.since, Stage::Paused));
+        let hold = Hold::new(pause.cause, pause.strength, pause.since, Stage::Paused);
+        root.hold = Some(Hold { detail: pause.detail, resume_at: pause.resume_at, ..hold });
+        self.continued_at = pause.continued_at;
         (root.activity, root.redirect, root.lingers_until) = (Activity::Idle, None, None);
         root.calls = revive(pause.calls);
         root.rearm_goal = pause.goal_armed;
@@ -98,7 +112,7 @@ impl Task {
             };
             self.agents.entry(subagent.session_id).or_insert(agent);
         }
-        self.parked = Some(Parked { problem, loading: false });
+        self.parked = Some(Parked { problem, ..Parked::default() });
     }
 
     pub fn unpark(&mut self) {
@@ -126,7 +140,11 @@ impl Task {
     /// DSH's log may be ahead of the record. What it shows as done is done.
     pub fn reconcile(&mut self, tail: &LogTail, io: &mut Io) {
         let Some(unplaced) = self.unplaced.take() else { return };
-        if tail.answered_turn_at.is_some_and(|at| at > unplaced.written_at) {
+        self.count_logged_answers(tail, io);
+        let was_running = self.parked.as_mut().is_some_and(|parked| mem::take(&mut parked.calls_unknown));
+        if was_running {
+            self.take_up_cut_short_turn(tail);
+        } else if tail.answered_turn_at.is_some_and(|at| at > unplaced.written_at) {
             // The session went on while the plugin was off.
             return self.forget_stored();
         }
@@ -138,6 +156,8 @@ impl Task {
                 .retain(|call| !(may_have_finished(call) && tail.finished_calls.contains(&call.tool.call_id)));
             self.give_up_on_started_calls();
         }
+        self.continue_if_safe(tail, io);
+        self.keeps_mail |= !unplaced.messages.is_empty();
         let (id, root) = self.entry(ROOT);
         if unplaced.drop {
             root.mailbox.drop_all(id, io);
@@ -172,7 +192,7 @@ impl Task {
         self.parked.is_some() && (!self.agents[ROOT].loaded || self.unplaced.is_some())
     }
 
-    pub fn load_for_wake(&mut self, io: &mut Io) {
+    pub fn load(&mut self, io: &mut Io) {
         let loaded = self.agents[ROOT].loaded;
         if let Some(parked) = &mut self.parked
             && !loaded
@@ -186,7 +206,7 @@ impl Task {
     pub fn stay_parked(&mut self, error: String) {
         self.withdraw_wake();
         if let Some(parked) = &mut self.parked {
-            *parked = Parked { problem: Some(Problem::NotLoaded { error }), loading: false };
+            (parked.problem, parked.loading) = (Some(Problem::NotLoaded { error }), false);
         }
     }
 
@@ -198,7 +218,10 @@ impl Task {
         for agent in self.agents.values_mut() {
             agent.calls.iter_mut().for_each(|call| call.fate = None);
             if let Some(hold) = &mut agent.hold {
-                *hold = Hold::new(hold.cause, hold.strength, hold.since, Stage::Landing);
+                *hold = Hold {
+                    detail: mem::take(&mut hold.detail),
+                    ..Hold::new(hold.cause, hold.strength, hold.since, Stage::Landing)
+                };
             }
         }
         true
@@ -208,7 +231,7 @@ impl Task {
     pub fn wake(&mut self, redirected: bool, io: &mut Io) {
         let leftovers: Vec<_> = self.agents.iter().map(|(id, agent)| leftover(id, agent)).collect();
         if !redirected || leftovers.len() > 1 || !leftovers[ROOT].calls.is_empty() {
-            let text = model::restart_note(&leftovers[ROOT], &leftovers[1..], redirected);
+            let text = model::restart_note(&io.settings.templates, &leftovers[ROOT], &leftovers[1..], redirected);
             io.effects.push(Effect::Note { agent: self.id(ROOT).clone(), text, wake: !redirected });
         }
         self.unpark();

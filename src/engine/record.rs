@@ -1,9 +1,11 @@
 //! What is stored for a task. Changing these types changes the format on disk.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Io;
 use super::call::{Call, CallState};
 use super::hold::Stage;
 use super::outcome::Problem;
@@ -11,7 +13,7 @@ use super::task::{ROOT, Task};
 use crate::api::host::Mail;
 use crate::api::intent::Strength;
 use crate::api::service::ToolCall;
-use crate::api::view::Cause;
+use crate::api::view::{Cause, Limits};
 use crate::api::{Millis, SessionId};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -20,8 +22,10 @@ pub struct Record {
     pub session_id: SessionId,
     /// The DSH home that has the session, where that is known.
     pub home: Option<String>,
-    /// `None` once the pause is over, while the messages that it kept are still on their way.
     pub pause: Option<StoredPause>,
+    /// The pause that a task which is running comes back with, should the host die.
+    pub running: Option<StoredPause>,
+    pub limits: Option<StoredLimits>,
     pub messages: Vec<Arc<Mail>>,
     /// DSH's log has none of `messages` before this time.
     pub log_since: Millis,
@@ -33,11 +37,24 @@ pub struct StoredPause {
     pub cause: Cause,
     pub strength: Strength,
     pub since: Millis,
+    pub detail: String,
+    pub resume_at: Option<Millis>,
+    /// When the task last carried on by itself after a restart.
+    pub continued_at: Option<Millis>,
     pub landed: bool,
     pub goal_armed: bool,
     pub prompt: Option<Arc<Mail>>,
     pub calls: Vec<StoredCall>,
     pub subagents: Vec<StoredSubagent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StoredLimits {
+    #[serde(flatten)]
+    pub left: Limits,
+    /// Answers that DSH logged after this time are not yet counted.
+    pub counted_at: Millis,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -76,24 +93,34 @@ pub struct Stored {
 }
 
 impl Task {
-    pub fn record(&self, home: &str) -> Option<Record> {
+    pub fn record(&self, home: &str, io: &Io) -> Option<Record> {
         let root = &self.agents[ROOT];
-        let mut messages = self.unplaced.as_ref().map(|unplaced| unplaced.messages.clone()).unwrap_or_default();
-        let unplaced = messages.len();
-        for mail in root.mailbox.at_risk() {
-            if !messages[..unplaced].iter().any(|kept| kept.id == mail.id) {
-                messages.push(mail);
-            }
-        }
-        let pause = self.stored_pause();
+        let messages = if self.keeps_mail || self.unplaced.is_some() { self.messages_at_risk() } else { Vec::new() };
+        let (pause, running) = match self.stored_pause() {
+            Some(pause) if self.parked.as_ref().is_some_and(|parked| parked.calls_unknown) => (None, Some(pause)),
+            Some(pause) => (Some(pause), None),
+            None => (None, self.restart_pause(io).filter(|_| !io.closed)),
+        };
         let earlier = self.disk.record.as_ref();
-        (pause.is_some() || !messages.is_empty()).then(|| Record {
+        (pause.is_some() || running.is_some() || self.stored_limits.is_some() || !messages.is_empty()).then(|| Record {
             session_id: self.id(ROOT).clone(),
             home: if root.loaded { Some(home.into()) } else { earlier.and_then(|record| record.home.clone()) },
             pause,
+            running,
+            limits: self.stored_limits.clone(),
             messages,
             log_since: root.turn_since,
         })
+    }
+
+    pub fn messages_at_risk(&self) -> Vec<Arc<Mail>> {
+        let unplaced = self.unplaced.as_ref().map_or(&[][..], |unplaced| &unplaced.messages);
+        let known: HashSet<_> = unplaced.iter().map(|mail| &mail.id).collect();
+        unplaced
+            .iter()
+            .cloned()
+            .chain(self.agents[ROOT].mailbox.at_risk().filter(|mail| !known.contains(&mail.id)))
+            .collect()
     }
 
     /// No turn outlives the process, so a subagent's own pause is stored as one of the whole task.
@@ -101,24 +128,45 @@ impl Task {
         // A parked task stays paused on disk until there is an agent to carry on with.
         let counts = |stage| stage != Stage::Resuming || self.awaits_agent();
         let hold = self.agents.values().find_map(|agent| agent.hold.as_ref().filter(|hold| counts(hold.stage)))?;
-        let root = &self.agents[ROOT];
-        let subagent = |index: usize| StoredSubagent {
-            session_id: self.id(index).clone(),
-            parent_id: self.id(self.parent(index).unwrap_or(ROOT)).clone(),
-            title: self.agents[index].title.clone(),
-            calls: self.stored_calls(index),
-            messages: self.agents[index].mailbox.waiting().cloned().collect(),
-        };
         Some(StoredPause {
             cause: hold.cause,
             strength: hold.strength,
             since: hold.since,
+            detail: hold.detail.clone(),
+            resume_at: hold.resume_at,
             landed: hold.stage != Stage::Pausing,
+            ..self.standing(true)
+        })
+    }
+
+    /// Leaves out the calls and messages, which would make it change with every step. The log has those.
+    pub fn restart_pause(&self, io: &Io) -> Option<StoredPause> {
+        let works = self.is_waking() || self.agents.values().any(|agent| agent.will_work());
+        (works && io.settings.recovery.enabled && self.is_attended()).then(|| StoredPause {
+            cause: Cause::Restart,
+            since: self.agents[ROOT].turn_since,
+            ..self.standing(false)
+        })
+    }
+
+    pub fn standing(&self, in_full: bool) -> StoredPause {
+        let root = &self.agents[ROOT];
+        let calls = |index| if in_full { self.stored_calls(index) } else { Vec::new() };
+        let subagent = |index: usize| StoredSubagent {
+            session_id: self.id(index).clone(),
+            parent_id: self.id(self.parent(index).unwrap_or(ROOT)).clone(),
+            title: self.agents[index].title.clone(),
+            calls: calls(index),
+            messages: self.agents[index].mailbox.waiting().filter(|_| in_full).cloned().collect(),
+        };
+        StoredPause {
+            continued_at: self.continued_at,
             goal_armed: root.goal_armed || root.rearm_goal,
             prompt: root.prompt.clone(),
-            calls: self.stored_calls(ROOT),
+            calls: calls(ROOT),
             subagents: (1..self.agents.len()).map(subagent).collect(),
-        })
+            ..StoredPause::default()
+        }
     }
 
     fn stored_calls(&self, index: usize) -> Vec<StoredCall> {
@@ -130,7 +178,12 @@ impl Task {
             _ if held && (call.is_unstarted() || call.asking) => StoredState::Held,
             _ => StoredState::Started,
         };
-        self.agents[index].calls.iter().map(|call| StoredCall { call: call.tool.clone(), state: state(call) }).collect()
+        self.agents[index]
+            .calls
+            .iter()
+            .filter(|call| call.program.is_none())
+            .map(|call| StoredCall { call: call.tool.clone(), state: state(call) })
+            .collect()
     }
 }
 

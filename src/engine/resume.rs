@@ -17,7 +17,7 @@ impl Task {
     pub fn undecided(&self, top: usize, with_held: bool) -> Vec<CallIndex> {
         let undecided = |index: usize, call: &Call| {
             let held = with_held && index == ROOT && call.is_unstarted() && !call.asking;
-            call.fate.is_none() && (held || call.was_killed()) && self.agents[index].activity != Activity::Stopping
+            call.fate.is_none() && (held || call.needs_consent()) && self.agents[index].activity != Activity::Stopping
         };
         let calls = |index: usize| self.agents[index].calls.iter().enumerate().map(move |(at, call)| (index, at, call));
         let calls = self.resumed_with(top).into_iter().flat_map(calls);
@@ -26,10 +26,13 @@ impl Task {
 
     pub fn resume(&mut self, id: &str, options: &ResumeOptions) -> Outcome {
         let Some(top) = self.agents.get_index_of(id) else { return Outcome::UnknownSession };
-        let Some(hold) = self.agents[top].pause() else { return self.not_paused(top) };
+        let Some(hold) = self.agents[top].pause() else {
+            return if self.retry_now(top) { Outcome::Retrying } else { self.not_paused(top) };
+        };
+        let step = options.step == Some(true);
         let landed = hold.stage == Stage::Paused;
         // Withdrawing a pause runs the held calls, unless the user says otherwise.
-        let offered = self.undecided(top, landed || options.choice.is_some() || options.choices.is_some());
+        let offered = self.undecided(top, (landed && !step) || options.choice.is_some() || options.choices.is_some());
 
         let mut named = options.choices.iter().flat_map(|choices| choices.keys());
         let names = |&(index, at): &CallIndex| {
@@ -51,13 +54,16 @@ impl Task {
             call.fate = match choice {
                 Choice::Skip => Some(Fate::Skip),
                 // A held call that the next pause catches needs its choice again.
-                Choice::Rerun => call.was_killed().then_some(Fate::Run),
+                Choice::Rerun => call.needs_consent().then_some(Fate::Run),
             };
         }
         if let Some(hold) = &mut self.agents[top].hold {
             hold.redirect = None;
+            hold.blanket = options.choice.or(confirmed);
             hold.enter(Stage::Resuming);
         }
+        self.stepping = step;
+        self.retry_now(top);
         let skipped = choices.iter().filter(|&&choice| choice == Choice::Skip).count();
         if landed || !offered.is_empty() {
             Outcome::Resumed { run: offered.len() - skipped, skipped }
@@ -66,15 +72,24 @@ impl Task {
         }
     }
 
-    pub fn resume_paced(&mut self, root: &str, skip: bool) -> Outcome {
+    /// Resumes without a person looking at the calls, so never over one that needs their consent.
+    pub fn resume_unasked(&mut self, top: usize, for_held_calls: Choice) -> Outcome {
+        if self.agents[top].pause().is_some() && !self.undecided(top, false).is_empty() {
+            return Outcome::NeedsChoice;
+        }
+        let outcome = self
+            .resume(&self.id(top).clone(), &ResumeOptions { choice: Some(for_held_calls), ..ResumeOptions::default() });
+        if let Some(hold) = &mut self.agents[top].hold {
+            hold.blanket = None;
+        }
+        outcome
+    }
+
+    pub fn resume_paced(&mut self, skip: bool) -> Outcome {
         if !self.disk.owned {
             return Outcome::HeldElsewhere;
         }
-        if self.agents[ROOT].pause().is_some() && !self.undecided(ROOT, false).is_empty() {
-            return Outcome::NeedsChoice;
-        }
-        let choice = Some(if skip { Choice::Skip } else { Choice::Rerun });
-        let outcome = self.resume(root, &ResumeOptions { choice, ..ResumeOptions::default() });
+        let outcome = self.resume_unasked(ROOT, if skip { Choice::Skip } else { Choice::Rerun });
         if let (Outcome::Resumed { .. } | Outcome::Withdrawn, Some(hold)) = (&outcome, &mut self.agents[ROOT].hold) {
             hold.paced = true;
         }
@@ -111,7 +126,8 @@ impl Task {
 
     /// Makes the message part of the agent's very next request.
     pub fn finish_redirect(&mut self, index: usize, message_id: String, io: &mut Io) {
-        let (id, agent) = self.entry(index);
+        self.stepping = false;
+        let agent = &mut self.agents[index];
         agent.redirect = Some(Redirect::Due { message_id: message_id.clone() });
         let reaches_next_step = match agent.activity {
             Activity::AtStep(_) => true,
@@ -124,9 +140,10 @@ impl Task {
         // A retried request takes no new message, and a question or a subagent would have to end first.
         if agent.has_turn() {
             agent.rearm_goal |= agent.goal_armed;
-            agent.end_turn(id, true, io);
-            agent.mailbox.put_back_claimed(id, io);
+            self.end_turn_and_processes(index, true, io);
         }
+        let (id, agent) = self.entry(index);
+        agent.mailbox.put_back_claimed(id, io);
         agent.linger(io.now);
         io.effects.push(Effect::Lead { agent: id.clone(), message_id });
     }

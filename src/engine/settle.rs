@@ -3,7 +3,12 @@
 use super::Io;
 use super::hold::Stage;
 use super::task::{ROOT, Task};
+use crate::api::Millis;
 use crate::api::host::Effect;
+use crate::api::intent::Choice;
+
+/// Timers stand still while a laptop sleeps, so a far deadline is checked against the clock this often.
+const LONGEST_TIMER: Millis = 5000;
 
 impl Task {
     pub fn settle(&mut self, home: &str, io: &mut Io) {
@@ -13,17 +18,29 @@ impl Task {
                 agent.redirect = None;
             }
         }
-        // A stage can be done as soon as it is entered, when the record needs no write for it.
+        if self.parked.is_none() && !self.has_hold() && !self.is_active(ROOT) {
+            (self.stepping, self.continued_at) = (false, None);
+        }
+        self.check_budgets(io);
+        // A stage can be done as soon as it is entered, and an opening gate can make the next hold.
         loop {
+            self.plan_signals(io);
             for index in 0..self.agents.len() {
                 self.advance(index, io);
             }
-            self.refresh_record(home);
-            let Some(index) = self.hold_on_disk() else { break };
-            self.complete_stage(index, io);
+            self.refresh_record(home, io);
+            if let Some(index) = self.hold_on_disk() {
+                self.complete_stage(index, io);
+                continue;
+            }
+            let was_paused = self.agents[ROOT].pause().is_some();
+            self.open_gates(io);
+            if was_paused || self.agents[ROOT].pause().is_none() {
+                break;
+            }
         }
-        self.open_gates(io);
-        self.refresh_record(home);
+        self.plan_signals(io);
+        self.refresh_record(home, io);
         self.set_timer(io);
     }
 
@@ -32,12 +49,16 @@ impl Task {
         if !parked {
             self.enforce(index, io);
         }
+        let timed = self.agents[index].hold.as_mut().filter(|hold| hold.pauses() && self.disk.owned);
+        if timed.and_then(|hold| hold.resume_at.take_if(|at| *at <= io.now)).is_some() {
+            self.resume_unasked(index, Choice::Rerun);
+        }
         let Some(hold) = &self.agents[index].hold else { return };
         match hold.stage {
             _ if !parked && !self.is_active(index) => self.agents[index].hold = None,
             Stage::Pausing if self.awaited(index).is_empty() => self.enter_stage(index, Stage::Landing),
             Stage::Paused if hold.redirect.is_some() && self.disk.owned => self.begin_redirect(index),
-            Stage::Resuming if parked && !hold.paced => self.load_for_wake(io),
+            Stage::Resuming if parked && !hold.paced => self.load(io),
             _ => {}
         }
     }
@@ -75,11 +96,16 @@ impl Task {
         }
     }
 
-    fn refresh_record(&mut self, home: &str) {
-        if !self.disk.owned || (self.disk.record.is_none() && !self.has_hold()) {
+    fn refresh_record(&mut self, home: &str, io: &Io) {
+        if !self.disk.owned {
             return;
         }
-        let record = self.record(home);
+        if self.has_hold() {
+            self.keeps_mail = true;
+            self.store_limits(io.now);
+        }
+        let record = self.record(home, io);
+        self.keeps_mail = self.has_hold() || record.as_ref().is_some_and(|record| !record.messages.is_empty());
         if record != self.disk.record {
             self.disk.record = record;
             self.disk.revision += 1;
@@ -87,12 +113,25 @@ impl Task {
     }
 
     fn set_timer(&mut self, io: &mut Io) {
+        let of_agents = self.agents.values().flat_map(|agent| {
+            let hold = agent.pause().filter(|_| self.disk.owned);
+            let expiry = agent.calls.iter().filter_map(|call| self.processes.expiry(call)).min();
+            let retry = agent.recovery.retry.as_ref().and_then(|retry| retry.at);
+            [
+                agent.lingers_until,
+                hold.and_then(|hold| hold.kill_at),
+                hold.and_then(|hold| hold.resume_at),
+                expiry,
+                retry,
+            ]
+        });
         let deadlines =
-            self.agents.values().flat_map(|agent| [agent.lingers_until, agent.pause().and_then(|hold| hold.kill_at)]);
+            of_agents.chain([self.limits.until.filter(|_| self.disk.owned), self.processes.next_deadline()]);
         let Some(next) = deadlines.flatten().filter(|&at| at > io.now).min() else { return };
+        let next = next.min(io.now + LONGEST_TIMER);
         if self.timer.is_none_or(|timer| next < timer) {
             self.timer = Some(next);
-            io.effects.push(Effect::Timer { agent: Some(self.id(ROOT).clone()), ms: next - io.now });
+            io.effects.push(Effect::Timer { agent: self.id(ROOT).clone(), ms: next - io.now, at: next });
         }
     }
 }

@@ -7,8 +7,9 @@ use super::call::{Call, CallState};
 use super::hold::{Hold, Stage};
 use super::outcome::Problem;
 use super::parked::{Parked, Unplaced};
-use super::record::Record;
-use crate::api::view::TaskView;
+use super::processes::Processes;
+use super::record::{Record, StoredLimits};
+use crate::api::view::{Limits, TaskView};
 use crate::api::{Millis, SessionId};
 
 pub const ROOT: usize = 0;
@@ -21,6 +22,17 @@ pub struct Task {
     pub parked: Option<Parked>,
     /// Recorded messages that DSH's inbox may have lost.
     pub unplaced: Option<Unplaced>,
+    /// The inbox is recorded from the first pause until it is empty.
+    pub keeps_mail: bool,
+    pub limits: Limits,
+    /// The limits as recorded, which is not after every step.
+    pub stored_limits: Option<StoredLimits>,
+    /// The next call or request that starts pauses the task again.
+    pub stepping: bool,
+    pub recovered_at: Option<Millis>,
+    /// When the task carried on by itself after a restart.
+    pub continued_at: Option<Millis>,
+    pub processes: Processes,
     pub disk: Disk,
     /// When the timer that is under way fires.
     pub timer: Option<Millis>,
@@ -57,6 +69,13 @@ impl Task {
             began: 0,
             parked: None,
             unplaced: None,
+            keeps_mail: false,
+            limits: Limits::default(),
+            stored_limits: None,
+            stepping: false,
+            recovered_at: None,
+            continued_at: None,
+            processes: Processes::default(),
             disk: Disk { owned: true, ..Disk::default() },
             timer: None,
             shown: Vec::new(),
@@ -99,7 +118,7 @@ impl Task {
     }
 
     /// The agents whose holds reach this one. None reaches into a program, which has a deadline.
-    fn reach(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub fn reach(&self, index: usize) -> impl Iterator<Item = usize> {
         let above =
             |&index: &usize| self.parent(index).filter(|_| !self.owning_call(index).is_some_and(Call::is_program));
         std::iter::successors(Some(index), above)
@@ -126,10 +145,10 @@ impl Task {
         let plain = |agent: &Agent| {
             agent.hold.is_none()
                 && agent.redirect.is_none()
-                && agent.jobs.is_empty()
+                && !agent.jobs.any_running()
                 && !agent.calls.iter().any(|call| call.ticket.is_some() || call.state == CallState::Killing)
         };
-        self.disk.record.is_none() && self.agents.values().all(plain) && !self.has_agent_at_gate()
+        !self.keeps_mail && self.processes.is_empty() && self.agents.values().all(plain) && !self.has_agent_at_gate()
     }
 
     /// A parked task that was told to resume, and has not yet.
@@ -139,12 +158,18 @@ impl Task {
 
     /// Nothing is left to remember.
     pub fn is_spent(&self) -> bool {
-        self.agents.len() == 1 && !self.agents[ROOT].loaded && self.disk.record.is_none() && self.disk.is_clean()
+        self.agents.len() == 1
+            && !self.agents[ROOT].loaded
+            && self.disk.record.is_none()
+            && self.disk.is_clean()
+            && self.processes.is_empty()
     }
 
     pub fn disown_if_unused(&mut self) -> bool {
-        let loading = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.drop);
-        let unused = !self.agents[ROOT].loaded && self.disk.is_clean() && !self.is_waking() && !loading;
+        let loading = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.drop)
+            || self.parked.as_ref().is_some_and(|parked| parked.loading);
+        let timed = self.agents[ROOT].pause().is_some_and(|hold| hold.resume_at.is_some());
+        let unused = !self.agents[ROOT].loaded && self.disk.is_clean() && !self.is_waking() && !loading && !timed;
         // A record that could not be written exists only here.
         self.disk.owned &= !(unused && self.disk.write_problem.is_none());
         !self.disk.owned

@@ -4,13 +4,13 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::agent::Agent;
-use super::call::Call;
+
 use super::hold::Stage;
 use super::outcome::Problem;
 use super::task::{ROOT, Task};
 use crate::api::intent::Strength;
 use crate::api::service::{Status, TaskState, ToolCall};
-use crate::api::view::{Abilities, Job, PauseView, PendingCall, Phase, TaskView};
+use crate::api::view::{Abilities, FrozenCall, Limits, PauseView, PendingCall, Phase, TaskView};
 
 impl Task {
     pub fn views(&self) -> Vec<TaskView> {
@@ -22,7 +22,8 @@ impl Task {
         let subtree = self.subtree(index);
         let agents = || subtree.iter().map(|&index| &self.agents[index]);
         let parked = self.parked.is_some();
-        let active = parked || agents().any(Agent::is_active);
+        let active =
+            parked || agents().any(Agent::is_active) || (agent.cancelled.is_some() && self.processes.is_killing());
         let over = self.pauses_over(index).next().filter(|_| active);
         let phase = match over {
             Some(_) if self.pauses_over(index).any(|(_, hold)| hold.stage == Stage::Paused) => Phase::Paused,
@@ -31,11 +32,23 @@ impl Task {
             None => Phase::Idle,
         };
         let own = agent.pause();
-        let jobs: Vec<_> = agents().flat_map(background_jobs).cloned().collect();
+        let (jobs, finished_jobs) = self.job_views(&subtree);
+        let frozen = |&index: &usize| {
+            let calls =
+                self.agents[index].calls.iter().filter(|call| call.is_working() && self.processes.has_frozen(call));
+            calls.map(move |call| FrozenCall { call: call.view(self.id(index)), expires_at: call.expires_at })
+        };
+        let frozen_calls: Vec<_> = subtree.iter().flat_map(frozen).collect();
+        let in_program = agents().flat_map(|agent| &agent.calls).any(|call| call.program.is_some());
+        let retry = agents().find_map(|agent| agent.recovery.retry.clone());
         let stored = self.disk.is_clean() && self.disk.write_problem.is_none();
         let pending = |(index, at): (usize, usize)| {
             let call = &self.agents[index].calls[at];
-            PendingCall { call: call.view(self.id(index)), interrupted: call.was_killed() }
+            PendingCall {
+                call: call.view(self.id(index)),
+                interrupted: call.was_killed(),
+                at_breakpoint: call.tripped && !call.was_killed(),
+            }
         };
         let mut view = TaskView {
             session_id: self.id(index).clone(),
@@ -45,20 +58,33 @@ impl Task {
             can: Abilities {
                 pause: active
                     && !parked
-                    && own.is_none_or(|hold| phase == Phase::Pausing && hold.strength < Strength::Force),
-                resume: own.is_some(),
+                    && own.is_none_or(|hold| {
+                        hold.strength < Strength::Force && (phase == Phase::Pausing || !frozen_calls.is_empty())
+                    }),
+                resume: own.is_some() || (over.is_none() && retry.as_ref().is_some_and(|retry| retry.at.is_some())),
                 cancel: active && (!parked || index == ROOT),
             },
             pause: over.map(|(owner, hold)| PauseView {
                 cause: hold.cause,
                 strength: hold.strength,
                 since: hold.since,
+                detail: hold.detail.clone(),
+                resumes_at: hold.resume_at,
                 owner: self.id(owner).clone(),
                 restarted: parked,
                 redirecting: hold.redirect.is_some(),
-                safe_to_close: phase == Phase::Paused && owner == ROOT && stored && jobs.is_empty(),
+                safe_to_close: phase == Phase::Paused
+                    && owner == ROOT
+                    && stored
+                    && !in_program
+                    && jobs.iter().all(|job| job.frozen),
             }),
             jobs,
+            finished_jobs,
+            frozen_calls,
+            retry,
+            limits: (index == ROOT && self.limits != Limits::default()).then(|| self.limits.clone()),
+            recovered_at: self.recovered_at.filter(|_| index == ROOT),
             cancelled: agent.cancelled.clone(),
             failure: agent.failure.clone(),
             ..TaskView::default()
@@ -114,7 +140,9 @@ impl Task {
         let elsewhere = (!self.disk.owned && self.agents[ROOT].loaded).then_some(Problem::HeldElsewhere);
         let parked = self.parked.as_ref().and_then(|parked| parked.problem.clone());
         let write =
-            self.disk.write_problem.clone().filter(|problem| self.has_hold() && Some(problem) != parked.as_ref());
+            self.disk.write_problem.clone().filter(|problem| {
+                (self.has_hold() || self.stored_limits.is_some()) && Some(problem) != parked.as_ref()
+            });
         [elsewhere, parked, write].into_iter().flatten().collect()
     }
 
@@ -122,16 +150,14 @@ impl Task {
         let other_home =
             self.disk.record.as_ref().and_then(|record| record.home.as_ref()).is_some_and(|its| its != home);
         let notable = |view: &TaskView| {
-            view.phase != Phase::Idle || view.cancelled.is_some() || view.failure.is_some() || !view.jobs.is_empty()
+            view.phase != Phase::Idle
+                || view.cancelled.is_some()
+                || view.failure.is_some()
+                || !view.jobs.is_empty()
+                || view.limits.is_some()
         };
         (self.agents[ROOT].loaded || !other_home) && self.shown.first().is_some_and(notable)
     }
-}
-
-/// DSH 0.2 lists a foreground command as a job too. That one is younger than the call that it belongs to.
-fn background_jobs(agent: &Agent) -> impl Iterator<Item = &Job> {
-    let foreground_since = agent.calls.iter().filter(|call| Call::is_in_flight(call)).map(|call| call.since).min();
-    agent.jobs.iter().filter(move |job| foreground_since.is_none_or(|since| job.started_at < since))
 }
 
 fn content(message: &str) -> Option<Box<RawValue>> {

@@ -61,12 +61,29 @@ pub fn freeze(marks: &[&str], memory: &Memory) -> Vec<Frozen> {
     frozen
 }
 
+/// Notes the marks' processes while the relatives that prove them are still alive.
+pub fn remember(marks: &[&str], memory: &Memory) {
+    let mut census = memory.census(marks);
+    census.update();
+    let mut remembered = memory.lock();
+    for member in census.members() {
+        let known = || Remembered { mark: marks[member.mark].into(), stopped_before: false };
+        remembered.entry(member.process.identity).or_insert_with(known);
+    }
+}
+
 /// The marks alone are enough, as after a crash. It then also continues what was stopped before the freeze.
 pub fn thaw(marks: &[&str], memory: &Memory) {
+    wake(marks, memory);
+    memory.forget(marks);
+}
+
+/// Thaws, but keeps the memory for the kill that follows.
+pub fn wake(marks: &[&str], memory: &Memory) {
     let mut census = memory.census(marks);
     census.allow_for_earlier_hosts();
     census.update();
-    let remembered = memory.forget(marks);
+    let remembered = memory.lock();
     // Children first: a shell must not wake to find its job stopped, and a parent that exits over a stopped process
     // group has the kernel hang that group up.
     for member in census.parents_first().into_iter().rev() {
@@ -138,8 +155,8 @@ impl Memory {
         Census::new(marks, proven)
     }
 
-    fn forget(&self, marks: &[&str]) -> HashMap<Identity, Remembered> {
-        self.lock().extract_if(|_, known| marks.contains(&known.mark.as_str())).collect()
+    fn forget(&self, marks: &[&str]) {
+        self.lock().retain(|_, known| !marks.contains(&known.mark.as_str()));
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<Identity, Remembered>> {

@@ -2,13 +2,15 @@
 //!
 //! ```text
 //! settings.json
-//! tasks/s-<session id>.json   a paused task
+//! tasks/s-<session id>.json   a task that is paused, runs, or has limits
 //! tasks/s-<session id>.lock   locked by the host that has the task
+//! frozen/<host>.json          the marks of the processes that a host has suspended
 //! <session id>.json           the JavaScript plugin's record, until it is taken over
 //! ```
 
 mod files;
 mod format;
+mod journal;
 mod lock;
 mod names;
 mod settings;
@@ -22,6 +24,7 @@ use std::{fs, io, thread};
 
 pub use self::files::millis;
 use self::format::Flaw;
+pub use self::journal::Journal;
 use self::lock::Lock;
 pub use self::settings::{SettingsFile, SettingsProblem};
 use crate::api::view::Cause;
@@ -58,8 +61,21 @@ impl Store {
         Self { tasks: folder.join("tasks"), folder, locks: Mutex::default() }
     }
 
-    /// A file that cannot be understood still stands for a pause.
+    /// A task that runs in another host is not there: its record counts only once that host has died.
     pub fn read(&self, session: &str) -> Option<Stored> {
+        self.read_file(session).filter(|stored| stored.record.running.is_none() || !self.is_locked_elsewhere(session))
+    }
+
+    fn is_locked_elsewhere(&self, session: &str) -> bool {
+        !self.locks().contains_key(session) && matches!(Lock::try_take(self.lock_path(session)), Ok(None))
+    }
+
+    fn lock_path(&self, session: &str) -> PathBuf {
+        self.tasks.join(names::stem(session) + ".lock")
+    }
+
+    /// A file that cannot be understood still stands for a pause.
+    fn read_file(&self, session: &str) -> Option<Stored> {
         let (path, file) = self.record_paths(session).find_map(|path| Some((path.clone(), files::read(&path)?)))?;
         let legacy = !path.starts_with(&self.tasks);
         let decode = if legacy { format::decode_legacy } else { format::decode };
@@ -90,16 +106,27 @@ impl Store {
     }
 
     pub fn survey(&self, seen: &HashSet<SessionId>) -> Survey {
-        let own = files::list(&self.tasks).filter_map(|name| {
-            // A long id is not in its file's name.
-            names::session_of(&name).or_else(|| format::session_in(&files::read(&self.tasks.join(name))?.text.ok()?))
-        });
+        let own = self.own_sessions();
         let present: HashSet<_> =
             own.chain(files::list(&self.folder).filter_map(|name| names::legacy_session_of(&name))).collect();
         Survey {
             found: present.difference(seen).filter_map(|session| self.read(session)).collect(),
             vanished: seen.difference(&present).cloned().collect(),
         }
+    }
+
+    /// The sessions whose records `is_wanted`. It keeps none of the records, so memory does not grow with them.
+    pub fn find(&self, is_wanted: impl Fn(&Record) -> bool) -> Vec<SessionId> {
+        self.own_sessions()
+            .filter(|session| self.read(session).is_some_and(|stored| is_wanted(&stored.record)))
+            .collect()
+    }
+
+    fn own_sessions(&self) -> impl Iterator<Item = SessionId> {
+        files::list(&self.tasks).filter_map(|name| {
+            // A long id is not in its file's name.
+            names::session_of(&name).or_else(|| format::session_in(&files::read(&self.tasks.join(name))?.text.ok()?))
+        })
     }
 
     /// False only when another host has the task. Where no lock can be made, no record can be either.
@@ -132,7 +159,7 @@ impl Store {
     }
 
     fn write_one(&self, Write { session, record, .. }: &Write, now: Millis) -> Result<(), Problem> {
-        let existing = self.read(session);
+        let existing = self.read_file(session);
         if record.is_none() && existing.is_none() {
             self.unlock(session);
             return Ok(());
@@ -167,8 +194,7 @@ impl Store {
         if self.locks().contains_key(session) {
             return Ok(());
         }
-        let path = self.tasks.join(names::stem(session) + ".lock");
-        let lock = files::create_folder(&self.tasks).and_then(|()| Lock::try_take(path));
+        let lock = files::create_folder(&self.tasks).and_then(|()| Lock::try_take(self.lock_path(session)));
         let lock = lock.map_err(|error| self.not_saved(&error))?.ok_or(Problem::HeldElsewhere)?;
         self.locks().insert(session.into(), lock);
         Ok(())

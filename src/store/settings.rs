@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::lock::Lock;
 use super::{Store, files, format};
 use crate::api::Millis;
-use crate::settings::{Mistake, SettingsPatch};
+use crate::settings::{Mistake, Patch};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SettingsProblem {
@@ -20,7 +20,7 @@ pub enum SettingsProblem {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SettingsFile {
-    pub patch: SettingsPatch,
+    pub patch: Patch,
     pub problems: Vec<SettingsProblem>,
     fields: Map<String, Value>,
     modified: Millis,
@@ -33,7 +33,7 @@ impl SettingsFile {
 
     /// Settings from a file's fields or a plugin row's `config`.
     pub fn from_fields(source: &str, fields: Map<String, Value>) -> Self {
-        let (patch, mistakes) = SettingsPatch::read(&fields);
+        let (patch, mistakes) = Patch::read(&fields);
         let problems = mistakes.into_iter().map(|mistake| SettingsProblem::Mistake { source: source.into(), mistake });
         Self { patch, problems: problems.collect(), fields, modified: 0 }
     }
@@ -58,7 +58,7 @@ impl Store {
     }
 
     /// Changes only what `patch` names. A file with a wrong value in it is left for its author to mend.
-    pub fn write_settings(&self, patch: SettingsPatch) -> Result<(), SettingsProblem> {
+    pub fn write_settings(&self, patch: &Patch) -> Result<(), SettingsProblem> {
         let path = self.settings_path();
         let unwritable =
             |error: io::Error| SettingsProblem::Unwritable { error: format!("{}: {error}", path.display()) };

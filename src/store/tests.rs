@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::api::intent::{Mode, Reasoning, Strength};
 use crate::engine::record::StoredState;
-use crate::settings::SettingsPatch;
+use crate::settings::{Patch, Settings};
 
 fn store() -> (TempDir, Store) {
     let folder = TempDir::new().unwrap();
@@ -36,7 +36,10 @@ fn format_1_opens_whole() {
     let again: serde_json::Value = serde_json::from_str(&format::encode(&stored.record, stored.written_at)).unwrap();
     assert_eq!(again, frozen);
     let settings = store.read_settings();
-    assert_eq!((settings.patch.default_mode, settings.problems), (Some(Mode::Force), Vec::new()));
+    assert_eq!(
+        (settings.patch.applied_to(&Settings::default()).default_mode, settings.problems),
+        (Mode::Force, Vec::new())
+    );
 }
 
 #[test]
@@ -51,7 +54,7 @@ fn the_javascript_plugins_files_are_read() {
         ("session-forced", Strength::Force, 1_780_000_000_000)
     );
     assert_eq!((pause.calls[0].call.call_id.as_str(), &pause.calls[0].state), ("call-1", &StoredState::Interrupted));
-    assert_eq!(store.read_settings().patch.safe_reasoning, Some(Reasoning::Stop));
+    assert_eq!(store.read_settings().patch.applied_to(&Settings::default()).safe_reasoning, Reasoning::Stop);
 }
 
 #[test]
@@ -116,7 +119,10 @@ fn settings_are_read_as_editors_save_them() {
     for bytes in [text.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
         fs::write(folder.path().join("settings.json"), bytes).unwrap();
         let settings = store.read_settings();
-        assert_eq!((settings.patch.default_mode, settings.problems), (Some(Mode::Force), Vec::new()));
+        assert_eq!(
+            (settings.patch.applied_to(&Settings::default()).default_mode, settings.problems),
+            (Mode::Force, Vec::new())
+        );
     }
 }
 
@@ -124,9 +130,9 @@ fn settings_are_read_as_editors_save_them() {
 fn saving_a_setting_keeps_the_others_and_sets_an_unreadable_file_aside() {
     let (folder, store) = store();
     let path = folder.path().join("settings.json");
-    let patch = SettingsPatch { default_mode: Some(Mode::Force), ..SettingsPatch::default() };
+    let patch = Patch::read(serde_json::json!({ "defaultMode": "force" }).as_object().unwrap()).0;
     fs::write(&path, r#"{ "DEFAULTMODE": "safe", "safeReasoning": "Stop", "theirs": 1 }"#).unwrap();
-    store.write_settings(patch).unwrap();
+    store.write_settings(&patch).unwrap();
     let saved: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
     assert_eq!(
         saved,
@@ -135,7 +141,7 @@ fn saving_a_setting_keeps_the_others_and_sets_an_unreadable_file_aside() {
 
     let broken = "[".repeat(100_000);
     fs::write(&path, &broken).unwrap();
-    store.write_settings(patch).unwrap();
+    store.write_settings(&patch).unwrap();
     let kept = fs::read_dir(folder.path())
         .unwrap()
         .filter(|entry| fs::read_to_string(entry.as_ref().unwrap().path()).unwrap() == broken);

@@ -2,7 +2,7 @@
 
 use super::Lang;
 use crate::grammar::{self, Command};
-use crate::settings;
+use crate::settings::{self, Takes};
 use crate::store::SettingsProblem;
 
 pub fn description(lang: Lang, command: Command) -> String {
@@ -13,6 +13,9 @@ pub fn description(lang: Lang, command: Command) -> String {
         Command::Resume => say!(lang, "Resume the paused task where it stopped", "从暂停处恢复任务"),
         Command::Cancel => {
             say!(lang, "Cancel the running or paused task, with its subagents", "取消运行中或已暂停的任务及其子代理")
+        }
+        Command::Jobs => {
+            say!(lang, "List, show, kill, freeze or thaw background jobs", "列出、查看、终止、冻结或解冻后台作业")
         }
         Command::TaskControl => {
             say!(lang, "Show the task's status, or pause, resume or cancel it", "查看任务状态，或暂停、恢复、取消任务")
@@ -35,8 +38,23 @@ pub fn command(lang: Lang, prefix: &str, error: &grammar::Error) -> String {
         grammar::Mistake::Conflict(first, second) => {
             say!(lang, "{first:?} and {second:?} contradict each other.", "{first:?} 与 {second:?} 互相矛盾。")
         }
+        grammar::Mistake::UnknownTool { name, nearest: Some(nearest) } => say!(
+            lang,
+            "This session has no tool {name:?}. Did you mean {nearest:?}?",
+            "此会话没有名为 {name:?} 的工具。你是想输入 {nearest:?} 吗？"
+        ),
+        grammar::Mistake::UnknownTool { name, nearest: None } => {
+            say!(lang, "This session has no tool {name:?}.", "此会话没有名为 {name:?} 的工具。")
+        }
+        grammar::Mistake::Twice(word) => {
+            say!(lang, "{word:?} sets something that is set already.", "{word:?} 重复设置了同一项。")
+        }
+        grammar::Mistake::MissingValue(word) => {
+            say!(lang, "{word:?} needs something after it.", "{word:?} 后面缺少内容。")
+        }
+        grammar::Mistake::Value { clause, value, flaw } => flawed_value(lang, clause, value, flaw),
         grammar::Mistake::TooLong { limit } => {
-            say!(lang, "The command is longer than {limit} bytes.", "命令长度超过 {limit} 字节。")
+            say!(lang, "The text is longer than {limit} bytes.", "文本长度超过 {limit} 字节。")
         }
     };
     let prefix = if error.command == Command::TaskControl { "/" } else { prefix };
@@ -46,6 +64,31 @@ pub fn command(lang: Lang, prefix: &str, error: &grammar::Error) -> String {
         "{cause} Nothing changed.\nUsage: {prefix}{name} {hint}",
         "{cause}未做任何更改。\n用法：{prefix}{name} {hint}"
     )
+}
+
+fn flawed_value(lang: Lang, clause: &str, value: &str, flaw: &grammar::Flaw) -> String {
+    let examples = match clause {
+        "for" => "90s, 30m, 1h30m",
+        "until" => "18:00, 6pm",
+        _ => "20 steps, 45m, 200k tokens",
+    };
+    let days = grammar::LONGEST_DAYS;
+    match flaw {
+        grammar::Flaw::Unreadable => say!(
+            lang,
+            "Cannot read {value:?}. After {clause:?}, type for example: {examples}.",
+            "无法理解 {value:?}。{clause:?} 后可输入例如：{examples}。"
+        ),
+        grammar::Flaw::OutOfRange => say!(
+            lang,
+            "{value:?} is out of range: a time runs from 1 s to {days} days, and a count from 1 to a trillion.",
+            "{value:?} 超出范围：时长须在 1 秒到 {days} 天之间，数量须在 1 到一万亿之间。"
+        ),
+        grammar::Flaw::Ambiguous(readings) => {
+            let readings = readings.join(&say!(lang, " or ", " 还是 "));
+            say!(lang, "By {value:?}, do you mean {readings}?", "{value:?} 是指 {readings}？")
+        }
+    }
 }
 
 pub fn bad_input(lang: Lang, cause: &str) -> String {
@@ -70,7 +113,14 @@ pub fn settings_not_saved(lang: Lang, cause: &str) -> String {
 
 pub fn settings(lang: Lang, problem: &SettingsProblem) -> String {
     match problem {
-        SettingsProblem::Mistake { source, mistake } => format!("{source}: {}", setting(lang, mistake)),
+        SettingsProblem::Mistake { source, mistake } => {
+            let mistake = setting(lang, mistake);
+            say!(
+                lang,
+                "{source}: {mistake} It is ignored until you correct it there.",
+                "{source}：{mistake}在你于该处更正之前，此项将被忽略。"
+            )
+        }
         SettingsProblem::Unreadable { path, error } => say!(
             lang,
             "{path} cannot be read ({error}), so the defaults apply. Changing a setting sets the file aside.",
@@ -85,25 +135,28 @@ pub fn settings(lang: Lang, problem: &SettingsProblem) -> String {
     }
 }
 
-fn setting(lang: Lang, mistake: &settings::Mistake) -> String {
+pub fn setting(lang: Lang, mistake: &settings::Mistake) -> String {
     match mistake {
-        settings::Mistake::WrongValue { key, value, allowed } => {
-            let allowed = allowed.join(", ");
-            say!(
-                lang,
-                "{key} cannot be {value}; it takes {allowed}. Its default applies until you correct it there.",
-                "{key} 不能为 {value}，可选值为 {allowed}。在你于该处更正之前将使用默认值。"
-            )
+        settings::Mistake::WrongValue { key, value, takes } => {
+            let allowed = match takes {
+                Takes::OneOf(words) => words.join(", "),
+                Takes::Switch => "true, false".into(),
+                Takes::Number(least, most) => {
+                    say!(lang, "a whole number from {least} to {most}", "{least} 到 {most} 的整数")
+                }
+                Takes::Text { limit } => say!(lang, "text of up to {limit} characters", "不超过 {limit} 个字符的文本"),
+            };
+            say!(lang, "{key} cannot be {value}; it takes {allowed}.", "{key} 不能为 {value}，可选值为 {allowed}。")
         }
         settings::Mistake::UnknownKey { key, nearest: Some(nearest) } => {
             say!(
                 lang,
-                "{key:?} is no setting, and is ignored. Did you mean {nearest:?}?",
-                "{key:?} 不是设置项，已忽略。你是想输入 {nearest:?} 吗？"
+                "{key:?} is no setting. Did you mean {nearest:?}?",
+                "{key:?} 不是设置项。你是想输入 {nearest:?} 吗？"
             )
         }
         settings::Mistake::UnknownKey { key, nearest: None } => {
-            say!(lang, "{key:?} is no setting, and is ignored.", "{key:?} 不是设置项，已忽略。")
+            say!(lang, "{key:?} is no setting.", "{key:?} 不是设置项。")
         }
     }
 }

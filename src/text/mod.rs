@@ -12,10 +12,12 @@ macro_rules! say {
     };
 }
 
+mod jobs;
 pub mod mistakes;
 pub mod model;
 pub mod replies;
 pub mod status;
+mod unattended;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -35,6 +37,18 @@ impl Lang {
 /// "1 call", "2 calls". Chinese needs no plural.
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The two largest units of a duration, such as "1 h 5 min".
+fn span(lang: Lang, millis: u64) -> String {
+    let seconds = (millis + 500) / 1000;
+    let (hours, minutes, seconds) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
+    match (hours, minutes, seconds) {
+        (0, 0, _) => say!(lang, "{seconds} s", "{seconds} 秒"),
+        (0, _, 0) => say!(lang, "{minutes} min", "{minutes} 分钟"),
+        (0, ..) => say!(lang, "{minutes} min {seconds} s", "{minutes} 分 {seconds} 秒"),
+        _ => say!(lang, "{hours} h {minutes} min", "{hours} 小时 {minutes} 分"),
+    }
 }
 
 fn lines(lines: impl IntoIterator<Item = String>) -> String {

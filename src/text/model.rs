@@ -2,22 +2,57 @@
 
 use std::fmt::Write;
 
-use crate::api::view::CallView;
+use serde::{Deserialize, Serialize};
+
+use crate::api::view::{CallView, JobInfo};
 use crate::words;
 
+/// Marks a message as the plugin's, whatever its template says.
+const SENDER: &str = "[task-control]";
+
+/// How each message begins. The facts (which calls, which job) always follow, so no edit can hide them.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Templates {
+    pub resumed_after_restart: String,
+    pub redirected_after_restart: String,
+    pub skipped: String,
+    pub skipped_for_message: String,
+    pub job_killed: String,
+    pub cut_off: String,
+}
+
+impl Default for Templates {
+    fn default() -> Self {
+        Self {
+            resumed_after_restart: "DSH restarted while this task was unfinished, and the task is now resumed. Carry on from where you were, and do not repeat finished work.".into(),
+            redirected_after_restart: "DSH restarted while this task was unfinished. The user has now sent a new message, which takes priority.".into(),
+            skipped: "The user chose to skip this call.".into(),
+            skipped_for_message: "The user sent a new message instead, so this call was skipped.".into(),
+            job_killed: "The user killed a background job. Do not start it again unless asked to.".into(),
+            cut_off: "Your last answer was cut off by the output limit. Continue exactly where it stopped.".into(),
+        }
+    }
+}
+
 /// The result of a call that the user did not let run.
-pub fn skipped(redirected: bool, had_started: bool) -> String {
-    let why = if redirected {
-        "The user sent a new message instead, so this call was skipped."
-    } else {
-        "The user chose to skip this call."
-    };
+pub fn skipped(templates: &Templates, redirected: bool, had_started: bool) -> String {
+    let why = if redirected { &templates.skipped_for_message } else { &templates.skipped };
     let standing = if had_started {
         "It had started and was interrupted, so its outcome is unknown and it may have had side effects."
     } else {
         "It had not started."
     };
     format!("{why} {standing}")
+}
+
+pub fn job_killed(templates: &Templates, job: &JobInfo) -> String {
+    format!("{SENDER} {} It was {} ({:?}).", templates.job_killed, job.id, job.label)
+}
+
+pub fn cut_off(templates: &Templates) -> String {
+    format!("{SENDER} {}", templates.cut_off)
 }
 
 /// What a restart left of one agent's step.
@@ -35,13 +70,9 @@ pub enum Standing<'a> {
     Finished(&'a str),
 }
 
-pub fn restart_note(own: &Leftover, subagents: &[Leftover], redirected: bool) -> String {
-    let mut note = String::from("[task-control] The task was paused, and DSH restarted during the pause. ");
-    note += if redirected {
-        "The user has now sent a new message, which takes priority."
-    } else {
-        "The user has now resumed it. Carry on from where you were, and do not repeat finished work."
-    };
+pub fn restart_note(templates: &Templates, own: &Leftover, subagents: &[Leftover], redirected: bool) -> String {
+    let opening = if redirected { &templates.redirected_after_restart } else { &templates.resumed_after_restart };
+    let mut note = format!("{SENDER} {opening}");
     write_calls(&mut note, own, "");
     for subagent in subagents {
         let Leftover { session_id, title, .. } = subagent;
@@ -62,7 +93,7 @@ fn write_calls(note: &mut String, leftover: &Leftover, indent: &str) {
         let _ = write!(note, "\n{indent}- {} call {} ({:?}) ", call.name, call.call_id, words::clip(&call.detail, 120));
         *note += match (standing, skip) {
             (Standing::Finished(_), _) => "finished, so do not run it again. Its result was:\n",
-            (Standing::NeverStarted, false) => "never started. The user chose to run it: make the call again.",
+            (Standing::NeverStarted, false) => "never started. It is to be run: make the call again.",
             (Standing::NeverStarted, true) => "never started. The user chose to skip it: do not run it.",
             (Standing::Unknown, false) => {
                 "was interrupted, and its outcome is unknown. The user chose to run it again."

@@ -1,7 +1,7 @@
 //! The answers to commands.
 
 use super::status::{self, Reader};
-use super::{Lang, counted, lines};
+use super::{Lang, counted, jobs, lines, unattended};
 use crate::api::intent::Intent;
 use crate::api::service::Reply;
 use crate::api::view::{CancelReport, Phase, TaskView};
@@ -42,7 +42,14 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
         Outcome::Resumed { .. } if problems.iter().any(|it| matches!(it, Problem::NotLoaded { .. })) => {
             Reply::refused(full(String::new()))
         }
+        // Opening the session showed a call that nobody had known of.
+        Outcome::Resumed { .. }
+            if view.pause.as_ref().is_some_and(|pause| pause.restarted) && !view.calls.is_empty() =>
+        {
+            needs_choice(reader, view)
+        }
         Outcome::Resumed { run, skipped } => done(resumed(lang, *run, *skipped)),
+        Outcome::Retrying => done(say!(lang, "Retrying now.", "正在立即重试。")),
         Outcome::Withdrawn => {
             done(say!(lang, "The pause is withdrawn, and the task carries on.", "已撤销暂停，任务继续运行。"))
         }
@@ -67,10 +74,7 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
             "This subagent is paused with its parent. Resume or cancel the parent.",
             "此子代理随父任务一同暂停。请恢复或取消父任务。"
         )),
-        Outcome::NeedsChoice => Reply::needs_choice(lines([
-            say!(lang, "Not resumed yet: these calls need your choice.", "尚未恢复：以下调用需要你做出选择。"),
-            status::choices(reader, view),
-        ])),
+        Outcome::NeedsChoice => needs_choice(reader, view),
         Outcome::UnknownCall(id) => {
             let id = words::clip(id, 100);
             let text = say!(
@@ -95,6 +99,24 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
             say!(lang, "Nothing is running, so there is nothing to cancel.", "当前没有正在运行的任务，无需取消。"),
             dropped(lang, *dropped_messages),
         ])),
+        Outcome::LimitsSet => done(unattended::limits(reader, view)),
+        Outcome::TooManyBreakpoints { limit } => Reply::refused(say!(
+            lang,
+            "A task takes {limit} breakpoints at most. Nothing changed.",
+            "一个任务最多可设置 {limit} 个断点。未做任何更改。"
+        )),
+        Outcome::LimitsCleared { had_any: true } => {
+            done(say!(lang, "Removed all budgets and breakpoints.", "已清除所有预算和断点。"))
+        }
+        Outcome::LimitsCleared { had_any: false } => {
+            done(say!(lang, "No budget or breakpoint was set.", "没有设置预算或断点。"))
+        }
+
+        Outcome::JobsListed | Outcome::JobFound { .. } => Reply::done(jobs::list(reader, view)),
+        Outcome::JobsActedOn { action, ids } => jobs::acted(lang, *action, ids, view),
+        Outcome::JobHasEnded(id) => Reply::done(say!(lang, "{id} has already ended.", "{id} 已经结束。")),
+        Outcome::UnknownJob(id) => Reply::refused(jobs::unknown(reader, id, view)),
+
         Outcome::Dismissed => Reply::done(say!(lang, "Dismissed.", "已关闭。")),
         Outcome::UnknownSession => {
             let id = words::clip(&view.session_id, 100);
@@ -106,6 +128,16 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
         }
         Outcome::HeldElsewhere => Reply::refused(status::problem(lang, &Problem::HeldElsewhere)),
     }
+}
+
+fn needs_choice(reader: Reader, view: &TaskView) -> Reply {
+    let headline =
+        say!(reader.lang, "Not resumed yet: these calls need your choice.", "尚未恢复：以下调用需要你做出选择。");
+    Reply::needs_choice(lines([headline, status::choices(reader, view)]))
+}
+
+pub fn job_output(lang: Lang, id: &str, output: Option<&str>) -> Reply {
+    jobs::output(lang, id, output)
 }
 
 fn resumed(lang: Lang, run: usize, skipped: usize) -> String {
@@ -139,7 +171,7 @@ fn cancelled(Reader { lang, prefix, .. }: Reader, report: &CancelReport, view: &
             .into_iter()
             .chain(subagents)
             .chain(messages)
-            .chain([dropped(lang, report.dropped_messages), status::jobs(lang, view)]),
+            .chain([dropped(lang, report.dropped_messages), jobs::left_running(lang, view)]),
     )
 }
 
@@ -168,7 +200,12 @@ pub fn all(reader: Reader, intent: &Intent, accounts: &[Account]) -> Reply {
     let acted = |account: &&Account| {
         matches!(
             account.outcome,
-            Outcome::PauseAsked | Outcome::Resumed { .. } | Outcome::Withdrawn | Outcome::Cancelled(_)
+            Outcome::PauseAsked
+                | Outcome::Resumed { .. }
+                | Outcome::Withdrawn
+                | Outcome::Cancelled(_)
+                | Outcome::LimitsSet
+                | Outcome::LimitsCleared { had_any: true }
         )
     };
     let count = accounts.iter().filter(acted).count();
@@ -177,7 +214,8 @@ pub fn all(reader: Reader, intent: &Intent, accounts: &[Account]) -> Reply {
         _ if count == 0 => say!(lang, "No task needed that, so nothing changed.", "没有任务需要此操作，未做任何更改。"),
         Intent::Pause(_) => say!(lang, "Pausing {tasks}.", "正在暂停 {count} 个任务。"),
         Intent::Resume(_) => say!(lang, "Resuming {tasks}.", "正在恢复 {count} 个任务。"),
-        _ => say!(lang, "Cancelled {tasks}.", "已取消 {count} 个任务。"),
+        Intent::Cancel(_) => say!(lang, "Cancelled {tasks}.", "已取消 {count} 个任务。"),
+        _ => say!(lang, "Changed the budgets and breakpoints of {tasks}.", "已更改 {count} 个任务的预算和断点。"),
     };
     let remarks: Vec<_> = accounts.iter().filter_map(|account| remark(reader, account)).collect();
     let more = remarks.len().saturating_sub(NAMED_TASKS);
@@ -189,11 +227,9 @@ pub fn all(reader: Reader, intent: &Intent, accounts: &[Account]) -> Reply {
 fn remark(reader: Reader, Account { outcome, view, problems }: &Account) -> Option<String> {
     let lang = reader.lang;
     let text = match outcome {
-        Outcome::NeedsChoice => say!(
-            lang,
-            "left paused, since an interrupted call needs your choice.",
-            "保持暂停：有已中断的调用需要你做出选择。"
-        ),
+        Outcome::NeedsChoice => {
+            say!(lang, "left paused, since a call needs your choice.", "保持暂停：有调用需要你做出选择。")
+        }
         Outcome::HeldElsewhere => status::problem(lang, &Problem::HeldElsewhere),
         Outcome::Cancelled(report)
             if !report.killed.is_empty() || report.kept_messages > 0 || !view.jobs.is_empty() =>

@@ -1,6 +1,6 @@
 //! Describes a task as it is now.
 
-use super::{Lang, counted, lines};
+use super::{Lang, counted, jobs, lines, span, unattended};
 use crate::api::Millis;
 use crate::api::view::{Awaited, AwaitedKind, CallView, PendingCall, Phase, TaskView};
 use crate::engine::Problem;
@@ -26,6 +26,17 @@ pub fn status(reader: Reader, view: &TaskView) -> String {
         (Phase::Pausing, _) => say!(lang, "Pausing.", "正在暂停。"),
         (Phase::Paused, _) => say!(lang, "Paused.", "已暂停。"),
     };
+    let frozen = view.frozen_calls.iter().map(|frozen| match (call(&frozen.call), frozen.expires_at) {
+        (call, None) => say!(lang, "Frozen: {call}", "已冻结：{call}"),
+        (call, Some(at)) => {
+            let left = span(lang, at.saturating_sub(reader.now));
+            say!(
+                lang,
+                "Frozen: {call}. DSH's timeout interrupts it in {left}.",
+                "已冻结：{call}。DSH 的超时将在 {left}后中断它。"
+            )
+        }
+    });
     let awaited = view.waiting_for.iter().map(|awaited| awaited_line(reader, awaited));
     let user = view.awaits_user.then(|| {
         say!(
@@ -39,22 +50,14 @@ pub fn status(reader: Reader, view: &TaskView) -> String {
     let messages =
         (waiting > 0).then(|| say!(lang, "Waiting until resume: {messages}.", "{waiting} 条消息将在恢复后送达。"));
     lines(
-        [headline]
+        [headline, unattended::pause(reader, view), unattended::retry(reader, view)]
             .into_iter()
             .chain(awaited)
+            .chain(frozen)
             .chain(user)
             .chain(messages)
-            .chain([jobs(lang, view), choices(reader, view)]),
+            .chain([jobs::left_running(lang, view), unattended::limits(reader, view), choices(reader, view)]),
     )
-}
-
-pub fn jobs(lang: Lang, view: &TaskView) -> String {
-    let count = view.jobs.len();
-    let (jobs, labels) = (counted(count, "background job"), view.jobs.iter().map(|job| words::clip(&job.label, 60)));
-    match labels.collect::<Vec<_>>().join(", ") {
-        _ if count == 0 => String::new(),
-        labels => say!(lang, "Still running: {jobs} ({labels}).", "仍有 {count} 个后台作业在运行（{labels}）。"),
-    }
 }
 
 /// The calls that need a choice, and what to type.
@@ -64,6 +67,9 @@ pub fn choices(Reader { lang, prefix, .. }: Reader, view: &TaskView) -> String {
     }
     let line = |pending: &PendingCall| match (call(&pending.call), pending.interrupted) {
         (call, true) => say!(lang, "- Interrupted, outcome unknown: {call}", "- 已中断，结果未知：{call}"),
+        (call, _) if pending.at_breakpoint => {
+            say!(lang, "- At a breakpoint, not started: {call}", "- 停在断点，尚未开始：{call}")
+        }
         (call, false) => say!(lang, "- Held, not started: {call}", "- 已搁置，尚未开始：{call}"),
     };
     lines(view.calls.iter().map(line).chain([say!(
@@ -86,15 +92,16 @@ fn awaited_line(Reader { lang, now, .. }: Reader, awaited: &Awaited) -> String {
     let what = match awaited.kind {
         AwaitedKind::Model => say!(lang, "the model's answer", "模型的回答"),
         AwaitedKind::Host => say!(lang, "DSH to reach the next step", "DSH 进入下一步"),
-        AwaitedKind::Call => call,
+        AwaitedKind::Call | AwaitedKind::Freezing => call,
+        AwaitedKind::Unfreezable => say!(lang, "{call}, which cannot be frozen here", "{call}（在此环境中无法冻结）"),
         AwaitedKind::Program => say!(lang, "the program {call}", "程序 {call}"),
         AwaitedKind::KilledCall => {
             say!(lang, "{call}, which was told to stop and has not", "{call}（已要求停止，但尚未停止）")
         }
         AwaitedKind::ExternalSubagent => say!(lang, "an external subagent", "外部子代理"),
     };
-    let seconds = now.saturating_sub(awaited.since) / 1000;
-    say!(lang, "Waiting for: {what}, {seconds} s", "正在等待：{what}，{seconds} 秒")
+    let waited = span(lang, now.saturating_sub(awaited.since));
+    say!(lang, "Waiting for: {what}, {waited}", "正在等待：{what}，{waited}")
 }
 
 pub fn problem(lang: Lang, problem: &Problem) -> String {

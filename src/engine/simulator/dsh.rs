@@ -1,7 +1,7 @@
 //! A model of DSH's agent loop, as far as the engine can see it.
 
 use super::World;
-use crate::api::host::{Event, Gate, Mail, Origin, Queue, Verdict};
+use crate::api::host::{Event, Failure, Gate, Mail, Origin, Queue, Verdict};
 use crate::api::service::ToolCall;
 use crate::api::{SessionId, Ticket};
 use crate::engine::Passage;
@@ -51,6 +51,7 @@ pub struct FakeCall {
     pub wait: Wait,
     pub killed: bool,
     pub child: Option<SessionId>,
+    pub mark: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -221,6 +222,9 @@ impl World {
             self.agent(id).at = Place::Request;
             return self.tell(id, Event::BackingOff);
         }
+        if self.random.u8(..12) == 0 && !self.winding_up && !self.ledger.untouched {
+            return self.fail_request(id);
+        }
         let count = if self.winding_up { 0 } else { self.random.usize(..4) };
         let may_delegate = self.agents.len() < 7;
         let plan = |_| {
@@ -233,6 +237,7 @@ impl World {
                 wait: Wait::NotAsked,
                 killed: false,
                 child: None,
+                mark: None,
             }
         };
         let calls: Vec<_> = (0..count).map(plan).collect();
@@ -243,9 +248,20 @@ impl World {
         let agent = self.agent(id);
         (agent.calls, agent.at) = (calls, Place::Calling);
         agent.finished_calls.clear();
-        self.tell(id, Event::Replied { calls: tools });
+        self.tell(id, Event::Replied { calls: tools, tokens: 100 });
         if count == 0 {
             self.end_step(id, true);
+        }
+    }
+
+    fn fail_request(&mut self, id: &str) {
+        let code = ["SERVER", "SERVER", "AUTH", "INVALID_REQUEST"][self.random.usize(..4)].into();
+        let failure = Failure { code, status: None, retry_after_ms: None, message: String::new() };
+        if self.through_gate(id, None, Gate::Failure(failure)) == Some(Verdict::Rerun) {
+            self.ledger.saw("retry");
+            self.agent(id).at = Place::Request;
+        } else {
+            self.go_idle(id);
         }
     }
 
@@ -345,13 +361,22 @@ impl World {
         let agent = self.agent(id);
         let (aborted, call) = (agent.aborted, &agent.calls[at]);
         let (call_id, place, failed) = (call.id.clone(), call.at, call.killed || aborted);
-        let child = call.child.clone();
+        let (child, name) = (call.child.clone(), call.name);
+        let is_frozen = call.mark.clone().is_some_and(|mark| self.frozen.contains(&mark));
+        if place == CallPlace::Admit && !aborted && self.agents[id].calls[at].wait == Wait::NotAsked {
+            let limits = self.engine.root_of(id).and_then(|root| self.engine.view(root)?.limits.as_ref());
+            let is_named = limits.is_some_and(|limits| limits.breakpoints.iter().any(|it| it.tool == name));
+            self.ledger.tripped.extend(is_named.then(|| call_id.clone()));
+        }
         let gate = match place {
             CallPlace::Done { .. } => return,
+            CallPlace::Body if is_frozen => return,
             CallPlace::Body if child.is_some_and(|child| self.agents.contains_key(&child)) => return,
             CallPlace::Admit => Gate::Admit { call_id: call_id.clone() },
             CallPlace::Start => Gate::Start { call_id: call_id.clone() },
-            CallPlace::Body | CallPlace::End => Gate::End { call_id: call_id.clone(), failed, output: String::new() },
+            CallPlace::Body | CallPlace::End => {
+                Gate::End { call_id: call_id.clone(), failed, timed_out: false, output: String::new() }
+            }
         };
         if place == CallPlace::Body {
             self.agent(id).calls[at].at = CallPlace::End;
@@ -379,9 +404,16 @@ impl World {
 
     fn run_body(&mut self, id: &str, at: usize) {
         let call = &mut self.agent(id).calls[at];
-        call.killed = false;
+        (call.killed, call.mark) = (false, None);
         let (name, call_id) = (call.name, call.id.clone());
         self.check_call_start(&call_id);
+        self.check_consent(id, &call_id);
+        if name == "work" && self.random.bool() {
+            let mark = self.fresh_id("mark");
+            self.agent(id).calls[at].mark = Some(mark.clone());
+            let timeout_ms = self.random.bool().then_some(3000);
+            self.tell(id, Event::Spawning { call_id: call_id.clone(), mark, timeout_ms });
+        }
         if !["run_code", "subagent", "background"].contains(&name) {
             return;
         }

@@ -7,12 +7,16 @@ use super::dsh::{CallPlace, Place, Wait};
 use crate::api::Ticket;
 use crate::api::host::{Effect, Event, LogTail, Mail, Origin, Queue, Verdict};
 use crate::engine::record::Stored;
+use crate::engine::{Order, Signal, Signalled};
 
 impl World {
     pub fn perform_effects(&mut self) {
         for effect in mem::take(&mut self.engine.io.effects) {
             self.trace(|| format!("    -> {effect:?}"));
-            assert!(!self.ledger.untouched || matches!(effect, Effect::Timer { .. }), "{effect:?} with no pause");
+            assert!(
+                !self.ledger.untouched || matches!(effect, Effect::Timer { .. } | Effect::Save),
+                "{effect:?} with no pause"
+            );
             self.perform(effect);
         }
     }
@@ -61,12 +65,10 @@ impl World {
             Effect::ReadLog { agent, .. } => {
                 let log = self.agent(&agent);
                 let (delivered_messages, finished_calls) = (log.delivered.clone(), log.finished_calls.clone());
-                self.tell(
-                    &agent,
-                    Event::LogRead(LogTail { delivered_messages, finished_calls, answered_turn_at: None }),
-                );
+                self.tell(&agent, Event::LogRead(LogTail { delivered_messages, finished_calls, ..LogTail::default() }));
             }
-            Effect::Timer { agent, ms } => self.timers.push((self.engine.io.now + ms, agent)),
+            Effect::Timer { agent, at, .. } => self.timers.push((at, Some(agent))),
+            Effect::Pace { ms } => self.timers.push((self.engine.io.now + ms, None)),
             _ => {}
         }
     }
@@ -99,6 +101,7 @@ impl World {
         for root in mem::take(&mut self.loading) {
             self.load(&root);
         }
+        self.turn_signals();
         if self.writing.is_empty() {
             self.writing = self.engine.take_writes();
             return;
@@ -116,6 +119,26 @@ impl World {
         }
     }
 
+    fn turn_signals(&mut self) {
+        for (root, Order { signal, mark }) in mem::replace(&mut self.signalling, self.engine.take_orders()) {
+            let result = match signal {
+                Signal::Freeze if self.random.u8(..4) == 0 => Signalled::NotFound,
+                Signal::Freeze => Signalled::Frozen,
+                Signal::Thaw | Signal::Wake => Signalled::Thawed,
+                Signal::Kill => Signalled::Killed,
+            };
+            self.trace(|| format!("{signal:?} {mark}: {result:?}"));
+            if result == Signalled::Frozen {
+                self.ledger.saw("freeze");
+                self.frozen.insert(mark.clone());
+            } else {
+                self.frozen.remove(&mark);
+            }
+            self.engine.signalled(&root, &mark, result);
+            self.perform_effects();
+        }
+    }
+
     /// What a gate has let go moves on before anything else can happen.
     pub fn follow_releases(&mut self) {
         let released = |(id, agent): (&String, &super::FakeAgent)| {
@@ -128,9 +151,9 @@ impl World {
 
     pub fn fire_timers(&mut self) {
         let now = self.engine.io.now;
-        for (_, agent) in self.timers.extract_if(.., |(at, _)| *at <= now).collect::<Vec<_>>() {
+        for (at, agent) in self.timers.extract_if(.., |(at, _)| *at <= now).collect::<Vec<_>>() {
             match agent {
-                Some(agent) => self.tell(&agent, Event::Tick),
+                Some(agent) => self.tell(&agent, Event::Tick { at }),
                 None => {
                     self.engine.tick();
                     self.perform_effects();

@@ -9,7 +9,7 @@ mod effects;
 mod promises;
 mod user;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::env;
 
 use fastrand::Rng;
@@ -17,7 +17,7 @@ use fastrand::Rng;
 use self::dsh::FakeAgent;
 use self::promises::Ledger;
 use super::record::Stored;
-use super::{Engine, Write};
+use super::{Engine, Order, Write};
 use crate::api::host::Event;
 use crate::api::{Millis, SessionId};
 
@@ -32,6 +32,8 @@ pub struct World {
     writing: Vec<Write>,
     timers: Vec<(Millis, Option<SessionId>)>,
     loading: Vec<SessionId>,
+    signalling: Vec<(SessionId, Order)>,
+    frozen: HashSet<String>,
     ledger: Ledger,
     /// The model ends its turn and starts nothing, so that a run can come to its end.
     winding_up: bool,
@@ -49,6 +51,8 @@ impl World {
             writing: Vec::new(),
             timers: Vec::new(),
             loading: Vec::new(),
+            signalling: Vec::new(),
+            frozen: HashSet::new(),
             ledger: Ledger::default(),
             winding_up: false,
             last_id: 0,

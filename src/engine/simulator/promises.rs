@@ -22,6 +22,8 @@ pub struct Ledger {
     cancelled: HashSet<SessionId>,
     restarted: bool,
     may_skip: bool,
+    pub tripped: HashSet<String>,
+    pub consented: HashSet<String>,
     /// Calls that have started, and whether they may start again.
     started: HashMap<String, bool>,
     coverage: HashSet<&'static str>,
@@ -48,7 +50,19 @@ impl Ledger {
 
     /// A simulator that never reaches the hard cases would pass too.
     pub fn check_coverage(&self) {
-        let wanted = ["cut", "kill", "rerun", "skip", "lead", "note", "paused tree", "survived"];
+        let wanted = [
+            "cut",
+            "kill",
+            "rerun",
+            "skip",
+            "lead",
+            "note",
+            "paused tree",
+            "survived",
+            "freeze",
+            "retry",
+            "breakpoint",
+        ];
         let missed: Vec<_> = wanted.into_iter().filter(|what| !self.coverage.contains(what)).collect();
         assert!(missed.is_empty() || std::env::var("SIMULATOR_SEED").is_ok(), "never happened: {missed:?}");
     }
@@ -57,9 +71,16 @@ impl Ledger {
 /// What the user did.
 impl World {
     pub fn note_command(&mut self, target: &str, intent: &Intent, outcome: &Outcome) {
+        if matches!(intent, Intent::Pause(options) if options.resume_at.is_some()) {
+            self.ledger.paused.remove(target);
+        }
         match outcome {
             Outcome::PauseAsked
-                if self.engine.view(target).and_then(|view| view.pause.as_ref()).is_some_and(|it| it.redirecting) => {}
+                if self
+                    .engine
+                    .view(target)
+                    .and_then(|view| view.pause.as_ref())
+                    .is_some_and(|it| it.redirecting || it.resumes_at.is_some()) => {}
             Outcome::PauseAsked => drop(self.ledger.paused.insert(target.into())),
             Outcome::Resumed { .. } | Outcome::Withdrawn => drop(self.ledger.paused.remove(target)),
             Outcome::Cancelled(_) => {
@@ -140,6 +161,14 @@ impl World {
         self.ledger.started.insert(call_id.into(), killed);
     }
 
+    /// A breakpoint lets no call through that nobody chose to run.
+    pub fn check_consent(&mut self, id: &str, call_id: &str) {
+        if self.ledger.tripped.contains(call_id) {
+            self.ledger.saw("breakpoint");
+            assert!(self.ledger.consented.contains(call_id), "{call_id} of {id} went past its breakpoint");
+        }
+    }
+
     pub fn check_skip(&mut self, call_id: &str) {
         self.ledger.saw("skip");
         assert!(self.ledger.may_skip, "{call_id} was skipped, and nobody chose that");
@@ -186,15 +215,20 @@ impl World {
                 continue;
             }
             assert!(
-                self.disk.get(root).is_some_and(|stored| stored.record.pause.is_some()),
+                self.disk
+                    .get(root)
+                    .is_some_and(|stored| stored.record.pause.is_some() || stored.record.running.is_some()),
                 "{root} is paused, but not on disk"
             );
             for id in self.below(root) {
                 let agent = &self.agents[&id];
-                let working = agent
-                    .calls
-                    .iter()
-                    .any(|call| call.at == CallPlace::Body && ["work", "run_code"].contains(&call.name));
+                let working = agent.calls.iter().any(|call| {
+                    let is_frozen = call.mark.as_ref().is_some_and(|mark| self.frozen.contains(mark));
+                    call.at == CallPlace::Body
+                        && ["work", "run_code"].contains(&call.name)
+                        && !is_frozen
+                        && !call.killed
+                });
                 assert!(!working && agent.at != Place::Reasoning, "{id} works while {root} is paused");
                 self.ledger.coverage.extend((id != root).then_some("paused tree"));
             }
@@ -202,9 +236,13 @@ impl World {
     }
 
     pub fn check_that_pauses_landed(&self) {
-        // A program waits for its subagent even when that is paused alone. Only the program's deadline ends that.
+        // A program waits for its subagent even when that is paused alone or at a breakpoint. Only the program's deadline ends that.
         let blocks_program = |id: &SessionId| self.lineage(id, false) != self.lineage(id, true);
-        if self.ledger.paused.iter().any(blocks_program) {
+        let tripped = self
+            .agents
+            .iter()
+            .filter(|(_, agent)| agent.calls.iter().any(|call| self.ledger.tripped.contains(&call.id)));
+        if self.ledger.paused.iter().chain(tripped.map(|(id, _)| id)).any(blocks_program) {
             return;
         }
         for id in &self.ledger.paused {
@@ -243,7 +281,8 @@ impl World {
             self.claim(root);
             let is_paused = self.engine.view(root).is_some_and(|view| view.phase == Phase::Paused);
             assert!(is_paused || !paused, "the pause of {root} did not survive");
-            self.ledger.paused.extend(is_paused.then(|| root.into()));
+            let is_timed = self.engine.view(root).and_then(|view| view.pause.as_ref()?.resumes_at).is_some();
+            self.ledger.paused.extend((is_paused && !is_timed).then(|| root.into()));
             self.ledger.coverage.extend(paused.then_some("survived"));
             let has_record = self.disk.contains_key(root);
             let unpromised =
@@ -256,6 +295,7 @@ impl World {
         for (root, id) in self.ledger.sent.iter().filter(|(_, id)| !self.ledger.excused.contains(id)) {
             assert!(self.agents[root].delivered.contains(id), "{id} to {root} was lost");
         }
+        assert!(self.frozen.is_empty(), "a process was left suspended");
         assert!(self.disk.is_empty(), "a record was left behind: {:?}", self.disk);
         assert!(self.engine.listed().iter().all(|views| views[0].phase == Phase::Idle));
     }

@@ -11,7 +11,7 @@ export async function respond(response, wire, step) {
 
   const failure = step.fail ?? (step.status && step)
   if (failure === 'reset') response.destroy(new Error('scripted reset'))
-  else if (failure) refuse(response, failure)
+  else if (failure && failure !== 'cut') refuse(response, failure)
   else await stream(response, wire, step)
 }
 
@@ -31,6 +31,7 @@ async function stream(response, wire, step) {
   response.write(opening)
   for (const [index, chunk] of content.entries()) {
     response.write(chunk)
+    if (step.fail === 'cut') return void response.end()
     if (index === 0 && step.stall === 'middle') await step.released
     if (step.chunkDelayMs) await pause(step.chunkDelayMs)
   }

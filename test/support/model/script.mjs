@@ -12,7 +12,7 @@
 //   finish            'length'
 //   usage             { input, output } in tokens
 //   status            an HTTP error, with optional `headers` and `body`
-//   fail              'reset' drops the connection; also takes `{ status, headers, body }`
+//   fail              'reset' drops the connection, 'cut' ends the stream after its first chunk; also takes `{ status, headers, body }`
 import { unique } from '../unique.mjs'
 import { Changes } from '../waiting.mjs'
 import { normalise } from './transcript.mjs'

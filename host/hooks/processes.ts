@@ -1,0 +1,36 @@
+// Marks each command's processes as its call's, and reports the jobs that commands become.
+import { randomUUID } from 'node:crypto'
+import { commandTimeout, jobsOf, onJobsChanged } from '../dsh/jobs.ts'
+import type { Agent, Context, Execution, ToolResult } from '../dsh/types.ts'
+import type { Link } from '../link.ts'
+
+const marks = new WeakMap<Execution, string>()
+
+export function followProcesses(outer: Context, link: Link): void {
+  outer.inject(['shellEnv'], (ctx) => {
+    const variable = link.core.markVariable
+    function mark(exec: Execution): Record<string, string> {
+      if (!exec.agent) return {}
+      const spawning = { callId: exec.rootCallId.toWellFormed(), mark: randomUUID(), timeoutMs: commandTimeout(ctx, exec) }
+      marks.set(exec, spawning.mark)
+      link.tell(exec.agent.id, { spawning })
+      return { [variable]: spawning.mark }
+    }
+    const variables = { [variable]: { description: 'Lets task-control find the processes of this call.' } }
+    ctx.effect(() => ctx.shellEnv.register({ name: 'task-control', variables, resolve: (exec) => link.guard(() => mark(exec)) ?? {} }))
+  })
+
+  outer.inject(['jobs'], (ctx) => {
+    const report = (agent: Agent) => link.guard(() => link.tell(agent.id, { jobs: jobsOf(ctx.jobs, agent) }))
+    onJobsChanged(ctx, report)
+    ctx.agents.list().forEach(report)
+  })
+}
+
+/** Passes a call's result on, after reporting the job that its command has become, if any. */
+export async function withJobReported(link: Link, exec: Execution, running: Promise<ToolResult>): Promise<ToolResult> {
+  const result = await running
+  const [mark, jobId] = [marks.get(exec), result.value?.jobId]
+  if (exec.agent && mark && typeof jobId === 'string') link.tell(exec.agent.id, { jobStarted: { jobId, mark } })
+  return result
+}

@@ -1,0 +1,159 @@
+//! Budgets, breakpoints and single steps: what pauses a task at a point chosen beforehand.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Io;
+use super::call::{Call, CallState};
+use super::outcome::Outcome;
+use super::record::StoredLimits;
+use super::task::{ROOT, Task};
+use crate::api::Millis;
+use crate::api::host::LogTail;
+use crate::api::intent::Strength;
+use crate::api::service::ToolCall;
+use crate::api::view::{Breakpoint, Cause, Limits};
+
+const BREAKPOINT_LIMIT: usize = 200;
+
+impl Task {
+    pub fn add_limits(&mut self, added: &Limits, io: &mut Io) -> Outcome {
+        let limits = &mut self.limits;
+        let new: Vec<_> = added.breakpoints.iter().filter(|it| !limits.breakpoints.contains(it)).cloned().collect();
+        if limits.breakpoints.len() + new.len() > BREAKPOINT_LIMIT {
+            return Outcome::TooManyBreakpoints { limit: BREAKPOINT_LIMIT };
+        }
+        limits.breakpoints.extend(new);
+        if added.steps.or(added.tokens).or(added.until).is_some() {
+            limits.strength = added.strength;
+        }
+        (limits.steps, limits.tokens) = (added.steps.or(limits.steps), added.tokens.or(limits.tokens));
+        limits.until = added.until.or(limits.until);
+        self.store_limits(io.now);
+        Outcome::LimitsSet
+    }
+
+    pub fn clear_limits(&mut self, io: &mut Io) -> Outcome {
+        let had_any = std::mem::take(&mut self.limits) != Limits::default();
+        self.store_limits(io.now);
+        Outcome::LimitsCleared { had_any }
+    }
+
+    /// Called between turns and under a hold, so that a step never costs a write.
+    pub fn store_limits(&mut self, now: Millis) {
+        if self.stored_limits.as_ref().map(|stored| &stored.left) != Some(&self.limits) {
+            let is_set = self.limits != Limits::default();
+            self.stored_limits = is_set.then(|| StoredLimits { left: self.limits.clone(), counted_at: now });
+        }
+    }
+
+    pub fn counts_answers(&self) -> bool {
+        self.limits.steps.or(self.limits.tokens).is_some()
+            || self.agents.values().any(|agent| agent.recovery.retry.is_some())
+    }
+
+    /// After a crash, the log has the steps that the record had not counted yet.
+    pub fn count_logged_answers(&mut self, tail: &LogTail, io: &Io) {
+        let Some(counted_at) = self.stored_limits.as_ref().map(|stored| stored.counted_at) else { return };
+        for (_, tokens) in tail.answers.iter().filter(|(at, _)| *at > counted_at) {
+            self.limits.steps = self.limits.steps.map(|left| left.saturating_sub(1));
+            self.limits.tokens = self.limits.tokens.map(|left| left.saturating_sub(*tokens));
+        }
+        self.store_limits(io.now);
+    }
+
+    /// Says whether the agent may take one more step. If not, the task is now pausing.
+    pub fn spend_step(&mut self, index: usize, io: &mut Io) -> bool {
+        if self.limits.steps == Some(0) || self.limits.tokens == Some(0) {
+            self.use_up_budgets(io);
+            if self.gates_closed(index) {
+                return false;
+            }
+        }
+        self.limits.steps = self.limits.steps.map(|left| left - 1);
+        true
+    }
+
+    /// A budget that ran out with no task left to pause is used, and never catches the next one.
+    pub fn check_budgets(&mut self, io: &mut Io) {
+        let is_late = self.limits.until.is_some_and(|until| until <= io.now);
+        let is_spent = self.limits.steps == Some(0) || self.limits.tokens == Some(0);
+        let is_over = self.parked.is_none() && self.unplaced.is_none() && !self.is_active(ROOT);
+        if self.disk.owned && (is_late || (is_spent && is_over)) {
+            self.use_up_budgets(io);
+        }
+    }
+
+    fn use_up_budgets(&mut self, io: &mut Io) {
+        let Limits { steps, tokens, until, strength, .. } = &mut self.limits;
+        steps.take_if(|left| *left == 0);
+        tokens.take_if(|left| *left == 0);
+        until.take_if(|until| *until <= io.now);
+        let used = *strength;
+        if steps.or(*tokens).or(*until).is_none() {
+            *strength = Strength::default();
+        }
+        self.store_limits(io.now);
+        if self.parked.is_none() && self.is_active(ROOT) {
+            self.pause_for(Cause::Budget, String::new(), used, io);
+        }
+        // A timed pause that is under way must not carry the task past its budget.
+        self.agents[ROOT].hold.iter_mut().for_each(|hold| hold.resume_at = None);
+    }
+
+    /// Holds a call at its first gate if a breakpoint names it.
+    pub fn trip(&mut self, index: usize, at: usize, io: &mut Io) {
+        let call = &self.agents[index].calls[at];
+        let Some(hit) = self.breakpoint_for(&call.tool).filter(|_| call.fate.is_none() && !io.closed) else { return };
+        let detail = format!("{} {}", hit.tool, hit.text).trim().into();
+        self.agents[index].calls[at].tripped = true;
+        self.pause_for(Cause::Breakpoint, detail, Strength::SafeWait, io);
+    }
+
+    /// Tracks a program's inner call if a breakpoint names it, and returns its place among the calls.
+    pub fn trip_inner(&mut self, index: usize, tool: ToolCall, program: String, io: &mut Io) -> Option<usize> {
+        self.breakpoint_for(&tool).filter(|_| !io.closed)?;
+        let mut call = Call::new(Arc::new(tool), CallState::Planned, io.now);
+        call.program = Some(program);
+        self.agents[index].calls.push(call);
+        let at = self.agents[index].calls.len() - 1;
+        self.trip(index, at, io);
+        Some(at)
+    }
+
+    fn breakpoint_for(&self, call: &ToolCall) -> Option<&Breakpoint> {
+        // Only an escape can make the JSON differ from the text that it stands for.
+        let decoded = LazyCell::new(|| {
+            call.arguments.contains('\\').then(|| serde_json::from_str::<Value>(&call.arguments).ok()).flatten()
+        });
+        let has =
+            |text: &str| call.arguments.contains(text) || decoded.as_ref().is_some_and(|value| mentions(value, text));
+        let is_hit = |breakpoint: &&Breakpoint| {
+            breakpoint.tool == call.name && (has(&breakpoint.text) || unquoted(&breakpoint.text).is_some_and(has))
+        };
+        self.limits.breakpoints.iter().find(is_hit)
+    }
+
+    /// A call or a request has just started.
+    pub fn work_started(&mut self, io: &mut Io) {
+        if self.stepping {
+            self.pause_for(Cause::Step, String::new(), Strength::SafeWait, io);
+        }
+    }
+}
+
+fn mentions(value: &Value, text: &str) -> bool {
+    match value {
+        Value::String(string) => string.contains(text),
+        Value::Array(items) => items.iter().any(|item| mentions(item, text)),
+        Value::Object(fields) => fields.values().any(|item| mentions(item, text)),
+        _ => false,
+    }
+}
+
+/// People quote the text that they mean.
+fn unquoted(text: &str) -> Option<&str> {
+    text.strip_prefix(['"', '\'', '`', '“', '‘'])?.strip_suffix(['"', '\'', '`', '”', '’'])
+}

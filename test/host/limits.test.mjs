@@ -1,0 +1,155 @@
+// Budgets, breakpoints, timed pauses and single steps.
+import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { it } from 'node:test'
+import {
+  bash, eachHost, finished, giveItAChance, inCall, isIdle, isPaused, KILLED, NEVER_RAN, pausedWithHeld, pausedWithInterrupted, RAN_ONCE,
+  subagent, toolResults, work, workParallel,
+} from '../support/index.mjs'
+
+const steps = (count, more) => Array.from({ length: count }, () => ({ calls: [work()], ...more }))
+
+eachHost('limits', (host) => {
+  /** Gives the commands to an idle session, and then starts the task. */
+  async function startAfter(commands, plan, prepare) {
+    const session = await host.session()
+    for (const command of commands) assert.equal((await session.command(command)).kind, 'success')
+    await prepare?.(session)
+    const script = host.model.script(plan)
+    await session.prompt(script.prompt)
+    return { session, script }
+  }
+
+  it('a budget of steps that was set beforehand allows exactly those, and is used once', async () => {
+    const task = await startAfter(['/pause after 3 steps'], steps(8))
+    const { pause, limits, calls } = await task.session.until(isPaused)
+    assert.deepEqual([task.script.requests.length, pause.cause, limits, calls], [3, 'budget', null, []])
+    await task.session.command('/resume')
+    await finished(task, 8)
+    assert.equal(task.script.requests.length, 9)
+  })
+
+  it("a budget counts subagents' steps and tokens", async () => {
+    const usage = { input: 900, output: 100 }
+    for (const budget of ['5 steps', '4,500 tokens']) {
+      const child = host.model.script(steps(20, { usage }))
+      const { session, script } = await startAfter([`/pause after ${budget}`], [{ calls: [subagent(child)], usage }, { text: 'It is on its way', usage }])
+      await session.until(isPaused)
+      assert.equal(script.requests.length + child.requests.length, 5, budget)
+      await session.command('/cancel')
+    }
+  })
+
+  it('a budget of time pauses the task, and shows what is left', async () => {
+    const { session, call } = await inCall(host)
+    assert.match((await session.command('/pause after 1s after 200K')).text, /^The task pauses after 200000 tokens or 1 s/)
+    assert.equal((await session.until((state) => state.pause)).pause.cause, 'budget')
+    assert.equal(host.work.runs(call.key).aborted, 0)
+    assert.match((await session.command('/pause clear')).text, /^Removed/)
+    await session.command('/cancel')
+  })
+
+  it('a budget that ends with its task never catches the next one', async () => {
+    const task = await startAfter(['/pause after 2 steps'], steps(1))
+    await finished(task, 1)
+    const next = host.model.script(steps(2))
+    await task.session.prompt(next.prompt)
+    await finished({ session: task.session, script: next }, 2)
+  })
+
+  const push = (file) => bash(`touch ${file} # git push "origin"`)
+  const exists = ({ session }, file) => existsSync(join(session.cwd, file))
+
+  it('a breakpoint holds each matching call until the user chooses, and stays until cleared', async () => {
+    const plan = [{ calls: [bash('touch harmless'), push('first')] }, { calls: [push('second')] }, { calls: [push('third')] }]
+    const task = await startAfter(['/pause before BASH git push "origin"'], plan)
+    const { pause, calls } = await task.session.until(isPaused)
+    assert.deepEqual([pause.cause, calls.map((call) => call.atBreakpoint)], ['breakpoint', [true]])
+    assert.match((await task.session.command('/resume all')).text, /left paused/)
+    assert.deepEqual([exists(task, 'harmless'), exists(task, 'first')], [true, false])
+
+    await task.session.command('/resume rerun')
+    await task.session.until((state) => state.paused && state.calls[0]?.detail.includes('second'))
+    await task.session.command('/pause clear')
+    await task.session.command('/resume skip')
+    await finished(task, 3)
+    assert.deepEqual(['first', 'second', 'third'].map((file) => exists(task, file)), [true, false, true])
+  })
+
+  it("a breakpoint holds a subagent's call, which then needs a choice", async () => {
+    const child = host.model.script([{ calls: [push('pushed')] }])
+    const task = await startAfter(['/pause before bash git push'], [{ calls: [subagent(child)] }])
+    await task.session.until(isPaused)
+    assert.match((await task.session.command('/resume')).text, /At a breakpoint, not started: bash `touch pushed/)
+    assert.equal(exists(task, 'pushed'), false)
+    await task.session.command('/resume rerun')
+    await child.requested(1)
+    assert.equal(exists(task, 'pushed'), true)
+    await task.session.until(isIdle)
+  })
+
+  for (const choice of ['rerun', 'skip']) {
+    it(`a breakpoint holds a call inside a code-mode program (${choice})`, async () => {
+      const code = `try { await tools.bash(${JSON.stringify(push('pushed').arguments)}) } catch (error) { return error.message }`
+      const codeMode = (session) => host.evaluate((ctx, id) => void ctx.agents.get(id).ctx.get('tools').presentAs('both'), session.id)
+      const task = await startAfter(['/pause before bash git push'], [{ calls: [{ name: 'run_code', arguments: { code, description: 'Push' } }] }], codeMode)
+      const { calls } = await task.session.until(isPaused)
+      assert.deepEqual([calls.map(({ name }) => name), exists(task, 'pushed')], [['bash'], false])
+      await task.session.command(`/resume ${choice}`)
+      const [result] = toolResults(await finished(task, 1))
+      assert.deepEqual([exists(task, 'pushed'), /chose to skip/.test(result.text)], [choice === 'rerun', choice === 'skip'])
+    })
+  }
+
+  it('a misspelt tool or an ambiguous amount changes nothing, and gets a question', async () => {
+    const session = await host.session()
+    assert.match((await session.command('/pause before bsah git push')).text, /no tool "bsah"\. Did you mean "bash"\?/)
+    assert.match((await session.command('/pause after 20')).text, /do you mean 20 steps or 20m or 20 tokens\? Nothing changed/)
+    assert.match((await session.command('/pause for 30')).text, /do you mean 30s or 30m or 30h\?/)
+    assert.equal((await session.state()).limits, null)
+  })
+
+  it('/resume step runs one call or one model step at a time', async () => {
+    const [first, second, later] = [workParallel(), workParallel(), work()]
+    const { session, script } = await pausedWithHeld(host, [first, second], [{ calls: [later] }])
+    const progress = async () => {
+      assert.equal((await session.command('/resume step')).kind, 'success')
+      await session.until((state) => state.paused && state.pause.cause === 'step')
+      return [[first, second, later].map(({ key }) => host.work.runs(key).finished).join(''), script.requests.length]
+    }
+    const seen = [await progress(), await progress(), await progress(), await progress()]
+    assert.deepEqual(seen, [['100', 1], ['110', 1], ['110', 2], ['111', 2]])
+    await session.command('/resume step')
+    await finished({ session, script }, 2)
+  })
+
+  it('a timed pause resumes by itself and runs its held calls, unless a call was interrupted', async () => {
+    const [held, interrupted, reopened] = [await pausedWithHeld(host), await pausedWithInterrupted(host), await pausedWithHeld(host)]
+    assert.match((await interrupted.session.command('/pause for 1s')).text, /will not resume by itself/)
+    await reopened.session.command('/pause for 1s')
+    await reopened.session.command('/pause')
+    assert.match((await held.session.command('/pause for 1.5s')).text, /It resumes by itself at \d\d:\d\d, in [12] s/)
+    await finished(held, 1)
+    assert.deepEqual([held.calls[0], interrupted.call, reopened.calls[0]].map(({ key }) => host.work.runs(key)), [RAN_ONCE, KILLED, NEVER_RAN])
+    await held.session.command('/cancel all')
+  })
+
+  it('a timed pause, a budget and a breakpoint survive kill -9', async () => {
+    const timed = await pausedWithHeld(host)
+    await timed.session.command('/pause for 2s')
+    const call = work({ hold: true })
+    const counted = await startAfter(['/pause after 5 steps', '/pause before bash git push'], [...steps(2), { calls: [call] }, ...steps(9)])
+    await host.work.started(call.key)
+    await host.restart({ signal: 'SIGKILL' })
+
+    await timed.script.requested(1)
+    const { limits } = await counted.session.until((state) => state.interruptedTool)
+    assert.deepEqual([limits.steps, limits.breakpoints], [2, [{ tool: 'bash', text: 'git push' }]])
+    await counted.session.command('/resume skip')
+    await counted.session.until((state) => state.paused && state.pause.cause === 'budget')
+    assert.equal(counted.script.requests.length, 5)
+    await counted.session.command('/cancel')
+    await giveItAChance(host)
+  })
+})
