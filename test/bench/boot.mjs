@@ -20,8 +20,8 @@ export async function* boot({ version }) {
   const scratch = mkdtempSync(join(tmpdir(), 'dsh-bench-'))
   let samples
   try {
-    const folders = { full: writeRecords(join(scratch, 'full'), RECORDS), empty: writeRecords(join(scratch, 'empty'), 0) }
-    samples = await withHost(version, {}, (host) => measure(host, folders))
+    const [full, empty] = [writeRecords(join(scratch, 'full'), RECORDS), writeRecords(join(scratch, 'empty'), 0)]
+    samples = await withHost(version, {}, (host) => measure(host, { full, empty }))
   } finally {
     rmSync(scratch, { recursive: true })
   }

@@ -3,7 +3,7 @@
 // Prints a Markdown table for each host in DSH_HOSTS. Each row's file states its method. A missed target fails
 // nothing. A row that throws prints its error, the rest go on, and the exit code is 1.
 import { availableParallelism, cpus, loadavg } from 'node:os'
-import { parseArgs } from 'node:util'
+import { inspect, parseArgs } from 'node:util'
 import { hostVersions } from '../support/index.mjs'
 import { boot } from './boot.mjs'
 import { withHost } from './driving.mjs'
@@ -76,7 +76,7 @@ async function printTable(title, allRows, version) {
       for await (const line of row({ version, against })) print({ ...line, verdict: VERDICTS.get(line.met) })
     } catch (error) {
       print({ label: name, ours: 'failed: see below' })
-      errors.push(`${name}: ${error.stack}`)
+      errors.push(`${name}: ${inspect(error)}`)
       process.exitCode = 1
     }
   }

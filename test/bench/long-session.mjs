@@ -11,7 +11,12 @@ import { median, quantile, summary, timed } from './figures.mjs'
 const EVENTS = 100_000
 const SAMPLES = 9
 
-const COMMANDS = { pause: '/pause safe wait', status: '/task-control', resume: '/resume confirm rerun', cancel: '/cancel' }
+const COMMANDS = {
+  pause: '/pause safe wait',
+  status: '/task-control',
+  resume: '/resume confirm rerun',
+  cancel: '/cancel',
+}
 const SERVICE_CALLS = {
   pause: ['pause', { mode: 'safe', reason: 'wait' }],
   status: ['state'],
