@@ -1,6 +1,9 @@
 // `ctx.get("taskControl")` and the route.
 import assert from 'node:assert/strict'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { it } from 'node:test'
+import { pathToFileURL } from 'node:url'
 import {
   eachHost, finished, giveItAChance, inCall, isPaused, KILLED, NEVER_RAN, pausedWithHeld, RAN_ONCE, readRecord, work,
 } from '../support/index.mjs'
@@ -44,6 +47,17 @@ eachHost('the service and the route', (host) => {
 
     assert.match((await host.service('cancel', session.id)).text, /Killed: work/)
     assert.deepEqual(legacy(await host.service('state', 'no-such-session')), { ...nothing, status: 'offline' })
+  })
+
+  it("the manual's example plugin works", async () => {
+    const [, source] = readFileSync(new URL('../../docs/service.md', import.meta.url), 'utf8').match(/```js\n([^]*?)```/)
+    const file = join(host.home, 'example.mjs')
+    writeFileSync(file, source)
+    await host.evaluate(async (ctx, url) => void (await ctx.plugin({ ...(await ctx.loader.import(url)) })), pathToFileURL(file).href)
+    const { session, script } = await host.run([{ text: 'A long answer', stall: 'middle' }])
+    await script.requested(0)
+    assert.deepEqual(await session.command('/hold'), { kind: 'success', text: 'Held.' })
+    await session.command('/cancel')
   })
 
   it('whenPaused resolves unpaused when the pause is withdrawn', async () => {

@@ -238,11 +238,11 @@ impl World {
     pub fn check_that_pauses_landed(&self) {
         // A program waits for its subagent even when that is paused alone or at a breakpoint. Only the program's deadline ends that.
         let blocks_program = |id: &SessionId| self.lineage(id, false) != self.lineage(id, true);
-        let tripped = self
-            .agents
-            .iter()
-            .filter(|(_, agent)| agent.calls.iter().any(|call| self.ledger.tripped.contains(&call.id)));
-        if self.ledger.paused.iter().chain(tripped.map(|(id, _)| id)).any(blocks_program) {
+        let is_held = |(id, agent): &(&SessionId, &super::FakeAgent)| {
+            self.engine.view(id).is_some_and(|view| view.can.resume)
+                || agent.calls.iter().any(|call| self.ledger.tripped.contains(&call.id))
+        };
+        if self.agents.iter().filter(is_held).map(|(id, _)| id).any(blocks_program) {
             return;
         }
         for id in &self.ledger.paused {
