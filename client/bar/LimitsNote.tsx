@@ -32,7 +32,7 @@ export function LimitsNote({ sessionId, limits }: { sessionId: string; limits: L
             {text.limits.before}
             {breakpoints.slice(0, isExpanded ? undefined : MOST_SHOWN).map(({ tool, text: part }) => (
               <span key={`${tool} ${part}`}>
-                {' '}<code className="tc-chip">{clip(`${tool} ${part}`.trim(), isExpanded ? Infinity : 60)}</code>
+                {' '}<code className="tc-chip">{clip(`${tool} ${part}`.trim(), isExpanded ? Infinity : 30)}</code>
               </span>
             ))}
           </span>

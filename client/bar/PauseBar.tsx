@@ -4,7 +4,7 @@ import type { PauseView } from '../../generated/PauseView.ts'
 import type { PendingCall } from '../../generated/PendingCall.ts'
 import type { TaskView } from '../../generated/TaskView.ts'
 import { useOutage, useText } from '../services.ts'
-import { formatTime } from '../text/format.ts'
+import { clip, formatTime } from '../text/format.ts'
 import type { Text } from '../text/index.ts'
 import { Note, Warnings } from '../ui/Note.tsx'
 import { Bar } from './Bar.tsx'
@@ -60,7 +60,8 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
   )
 }
 
-function reasonFor(text: Text, task: TaskView, { cause, owner, strength }: PauseView): string {
+function reasonFor(text: Text, task: TaskView, { cause, detail, owner, strength }: PauseView): string {
+  if (cause === 'breakpoint') return text.bar.withDetail(text.causes.breakpoint.name, clip(detail, 40))
   if (cause !== 'user') return text.causes[cause].name
   return owner === task.sessionId ? text.modes[strength].name : text.bar.withParent
 }

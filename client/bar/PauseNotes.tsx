@@ -5,13 +5,13 @@ import { formatTime } from '../text/format.ts'
 import { Note } from '../ui/Note.tsx'
 import { Countdown } from '../ui/Ticking.tsx'
 
-/** What to do about a pause that nobody asked for, with the provider's error, the breakpoint or the repeated call. */
+/** What to do about a pause that nobody asked for, with the provider's error or the repeated call. */
 export function CauseNote({ pause: { cause, detail } }: { pause: PauseView }) {
   const text = useText()
   const advice = cause === 'user' ? '' : text.causes[cause].advice
-  if (!advice && !detail) return null
+  if (!advice) return null
   return (
-    <Note icon={advice ? 'warning' : 'flag'}>
+    <Note icon="warning">
       {advice}
       {detail && <code className="tc-code">{detail}</code>}
     </Note>

@@ -29,8 +29,9 @@ export function CommandForm({ sessionId, text, input, isComplete, children, ...p
     event.stopPropagation()
     if (!isComplete) return
     const reply = await link.send({ op: 'command', sessionId, input })
-    if (reply.ok) popup.onClose()
-    else setError(reply.error)
+    if (reply.ok) return popup.onClose()
+    // The slash command's usage follows, which is no help in a form.
+    setError(reply.error.split('\n', 1).join())
   }
 
   return (

@@ -19,16 +19,19 @@ export function PauseMenu({ task, ...place }: FormPlace & { task: TaskView | und
   }
 
   const canPause = task?.can.pause ?? false
-  const opener = (name: FormName) => ({ label: `${text.forms[name].name}…`, staysOpen: true, choose: () => setForm(name) })
+  // A pause that has landed can still be given an end, and can still freeze the jobs that it left running.
+  const hasOwnPause = task?.pause?.owner === place.sessionId
+  const canFreezeJobs = hasOwnPause && task.jobs.some(({ frozen, canFreeze }) => canFreeze && !frozen)
+  const opener = (name: FormName) =>
+    ({ label: `${text.forms[name].name}…`, staysOpen: true, choose: () => setForm(name) })
   const items: MenuItem[] = PAUSE_MODES.map(({ strength, options }) => ({
     label: text.modes[strength].name,
     hint: text.modes[strength].hint,
     tag: settings && isDefault(options, settings) ? text.controls.isDefault : undefined,
-    isEnabled: canPause,
+    isEnabled: canPause || (strength === 'freeze' && canFreezeJobs),
     choose: () => actions.pause(options),
   }))
-  // A pause that has landed can still be given an end.
-  items.push({ ...opener('timed'), startsGroup: true, isEnabled: canPause || task?.pause?.owner === place.sessionId })
+  items.push({ ...opener('timed'), startsGroup: true, isEnabled: canPause || hasOwnPause })
   // Limits belong to the whole task.
   if (!task?.parentId) items.push(opener('budget'), opener('breakpoint'))
   if (task?.limits) items.push({ label: text.limits.clearAll, choose: actions.clearLimits })

@@ -1,6 +1,6 @@
 // The Pause menu's items that need a value.
 import { useState } from 'react'
-import { useText } from '../services.ts'
+import { useTask, useText } from '../services.ts'
 import { Segments } from '../ui/Segments.tsx'
 import { CommandForm, Field, type FormPlace } from './CommandForm.tsx'
 
@@ -8,8 +8,10 @@ function TimedForm(place: FormPlace) {
   const text = useText().forms.timed
   const [clause, setClause] = useState<'for' | 'until'>('for')
   const [value, setValue] = useState('')
+  // The weakest mode, so that giving a pause an end never kills what it has frozen.
+  const mode = useTask(place.sessionId)?.pause ? 'safe wait' : ''
   return (
-    <CommandForm {...place} text={text} input={`pause ${clause} ${value}`} isComplete={value.trim() !== ''}>
+    <CommandForm {...place} text={text} input={`pause ${mode} ${clause} ${value}`} isComplete={value.trim() !== ''}>
       <Segments
         label={text.name}
         options={[['for', text.clauses.for], ['until', text.clauses.until]]}

@@ -11,7 +11,7 @@ export interface TaskEvent {
 }
 
 /** What has happened by itself between two snapshots. */
-export function eventsBetween(text: Text, before: Snapshot, after: Snapshot): TaskEvent[] {
+export function eventsBetween(text: Text, before: Pick<Snapshot, 'now' | 'tasks'>, after: Snapshot): TaskEvent[] {
   const earlier = new Map(before.tasks.map((task) => [task.sessionId, task]))
 
   return after.tasks.filter(({ parentId }) => parentId === null).flatMap((task) => {
@@ -30,7 +30,9 @@ export function eventsBetween(text: Text, before: Snapshot, after: Snapshot): Ta
     if (recoveredAt !== null && recoveredAt !== was?.recoveredAt && isNews(recoveredAt)) {
       add(`recovered ${recoveredAt}`, text.notices.recovered)
     }
-    if (failure !== null && failure !== was?.failure) add(`failed ${after.version}`, text.notices.failed(clip(failure, 200)))
+    if (failure !== null && failure !== was?.failure) {
+      add(`failed ${after.version}`, text.notices.failed(clip(failure, 200)))
+    }
     return events
   })
 }

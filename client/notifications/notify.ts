@@ -8,15 +8,20 @@ import { notificationSwitch } from './switch.ts'
 /** Every tab follows the polls, so that any can take over. Only the one that polled notifies. */
 export function notifyOfEvents({ language, link, sessions }: Services): () => void {
   let last: Snapshot | undefined
+  // A pause can land twice, as when it is turned into a freeze.
+  const known = new Set<string>()
 
   return link.onPolled((snapshot, isOwnPoll) => {
     const before = last
     if (before && isOlder(snapshot.version, before.version)) return
     last = snapshot
-    if (!before || !isOwnPoll || !notificationSwitch.get()) return
 
     const text = TEXTS[language.get()]
-    for (const { task: { sessionId, title }, key, sentence } of eventsBetween(text, before, snapshot)) {
+    const events = eventsBetween(text, before ?? { now: 0, tasks: [] }, snapshot).filter(({ key }) => !known.has(key))
+    for (const { key } of events) known.add(key)
+    if (!before || !isOwnPoll || !notificationSwitch.get()) return
+
+    for (const { task: { sessionId, title }, key, sentence } of events) {
       const heading = sessions.titleOf(sessionId) || title || text.untitled
       // While the poll changes hands two tabs may see one event. The browser shows a tag once.
       show(heading, { body: sentence, tag: key }, () => sessions.open(sessionId))

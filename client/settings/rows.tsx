@@ -59,8 +59,16 @@ export function SwitchRow({ name, text, value, isEnabled }: RowProps<boolean>) {
 
 export function NumberRow({ name, text, value, isEnabled }: RowProps<number>) {
   const { field, error } = useTypedSetting(name, String(value))
+  // The hint has the range, so it is part of the name.
   const control = (labelling: Labelling) => (
-    <input {...labelling} {...field} {...lock(isEnabled)} className="tc-input" inputMode="numeric" autoComplete="off" />
+    <input
+      {...field}
+      {...lock(isEnabled)}
+      className="tc-input"
+      inputMode="numeric"
+      autoComplete="off"
+      aria-labelledby={`${labelling['aria-labelledby']} ${labelling['aria-describedby']}`}
+    />
   )
   return <SettingRow text={text} error={error} control={control} />
 }

@@ -131,6 +131,7 @@ export const en = {
   bar: {
     label: 'Task status',
     since: (why: string, time: string) => `${why} · since\u00a0${time}`,
+    withDetail: (why: string, detail: string) => `${why}: ${detail}`,
     withParent: 'With its parent task',
     resume: 'Resume',
     step: 'Step',

@@ -130,6 +130,7 @@ export const zh: Text = {
   bar: {
     label: '任务状态',
     since: (why, time) => `${why} · 自 ${time} 起`,
+    withDetail: (why, detail) => `${why}：${detail}`,
     withParent: '随上级任务暂停',
     resume: '恢复',
     step: '单步',

@@ -3,21 +3,13 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import { eachHost, work } from '../support/index.mjs'
-import { button, pausedBefore, resultsIn, runningCall, usePages } from './ui.mjs'
+import { button, pausedBefore, resultsIn, runningCall, setVisibility, usePages } from './ui.mjs'
 
 const isPoll = (request) => request.url().endsWith('/api/task-control') && request.postDataJSON().action.op === 'poll'
 const isLongPoll = (request) => isPoll(request) && request.postDataJSON().action.version !== undefined
 
 /** DSH's hot reload holds a connection for each tab, so with it on, DSH itself cannot open a sixth. */
 const hotReload = (isOn) => ({ id: 'client-hmr', disabled: !isOn })
-
-/** Headless Chromium shows every tab. */
-function setVisibility({ page }, state) {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, 'visibilityState', { value, configurable: true })
-    document.dispatchEvent(new Event('visibilitychange'))
-  }, state)
-}
 
 /** The tabs that poll while `ui` makes two polls, which is at least one whole wait. */
 async function pollersBeside(ui) {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import axe from 'axe-core'
 import { bash, eachHost, work } from '../support/index.mjs'
+import { BUSY_FOR_LONG, failsAtFirst, gatedCommand, NO_RETRIES } from './scenes.mjs'
+import { assertSound } from './soundness.mjs'
 import { button, pausedBefore, runningCall, usePages } from './ui.mjs'
 
 const LOOKS = [
@@ -9,26 +10,7 @@ const LOOKS = [
   { locale: 'zh', theme: 'dark', width: 400, words: ['正在暂停…', '已暂停', '已取消'] },
 ]
 
-/** Checks our elements with axe, and that they and the input bar's buttons are inside the window. */
-async function assertSound({ page }, area = '.tc-root') {
-  await page.locator(area).first().waitFor({ state: 'attached' })
-  const faults = await page.evaluate(async (selector) => {
-    // A popup stands outside DSH's landmarks, as DSH's own do.
-    const { violations } = await window.axe.run(selector, { rules: { region: { enabled: false } } })
-    const boxes = document.querySelectorAll('.tc-root, .tc-root :not(.tc-one-line *), [data-composer-seat] button')
-    const outside = [...boxes].filter((element) => {
-      const { left, right } = element.getBoundingClientRect()
-      return left < 0 || right > window.innerWidth
-    })
-    return [
-      ...violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-      ...outside.map((element) => `outside the window: ${element.outerHTML.slice(0, 200)}`),
-    ]
-  }, area)
-  assert.deepEqual(faults, [])
-}
-
-eachHost('what is on show', (host) => {
+eachHost('what is on show', { rows: [NO_RETRIES] }, (host) => {
   const open = usePages(host)
 
   for (const { words: [pausing, paused, cancelled], ...look } of LOOKS) {
@@ -38,14 +20,13 @@ eachHost('what is on show', (host) => {
       const { page } = ui
       const shows = (word) => page.locator('.tc-bar').getByText(word, { exact: true }).waitFor()
       const click = (control) => page.locator(`[data-composer-seat] [data-control="${control}"]`).click()
-      await page.evaluate(axe.source)
 
       await click('pause')
       await shows(pausing)
       await assertSound(ui)
       await click('modes')
       await assertSound(ui, '.tc-popup')
-      await ui.press('End', 'Enter')
+      await ui.press('ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter')
       await shows(paused)
       await assertSound(ui)
       await click('resume')
@@ -62,12 +43,42 @@ eachHost('what is on show', (host) => {
     })
   }
 
+  it('passes axe and fits a phone with limits, a retry, a freeze and jobs, in Chinese', async () => {
+    const session = await host.session()
+    const [job, command] = [gatedCommand(session, { run_in_background: true }), gatedCommand(session)]
+    const script = host.model.script([failsAtFirst(BUSY_FOR_LONG, { calls: [job.call, command.call] })])
+    await session.command('/pause after 20 steps after 200k tokens after 45m')
+    for (const text of ['git push', 'rm -rf', 'x'.repeat(200), 'npm publish']) await session.command(`/pause before bash ${text}`)
+    await session.prompt(script.prompt)
+    const ui = await open(session, LOOKS[1])
+    const { page } = ui
+    await page.getByText(/^剩余预算：\d+ 步、200,000 个 token、4\d 分/).waitFor()
+    for (const form of ['设置预算', '设置断点']) {
+      await button(page, '暂停方式').click()
+      await ui.menuItem(form).click()
+      await assertSound(ui)
+      await ui.press('Escape')
+    }
+
+    await page.getByText(/后进行第 1\/6 次重试$/).waitFor()
+    await button(page, '立即重试').click()
+    await command.started()
+    await session.command('/pause freeze for 30m')
+    await page.getByText(/^已在后台冻结/).waitFor()
+    await assertSound(ui)
+    await page.locator('.tc-opener button').click()
+    await button(page, '输出').click()
+    await page.locator('.tc-job :is(pre, .tc-warnings)').waitFor()
+    await button(page, '终止').click()
+    await assertSound(ui, '.tc-dialog')
+    await session.command('/cancel')
+  })
+
   it('keeps HTML as text, and a 100 KB command within the bar', async () => {
     const html = '<img src=x onerror="window.wasRun = true"><b>bold</b>'
     const calls = [bash(`echo '${html}'`, { description: html }), bash(`echo ${'x'.repeat(100_000)}`)]
     const { session } = await pausedBefore(host, calls)
     const ui = await open(session, { width: 400 })
-    await ui.page.evaluate(axe.source)
     await ui.says(`echo '${html}'`)
     await button(ui.bar, 'Show all').click()
     await ui.says(/98,005 more characters/)

@@ -36,6 +36,7 @@ class Ui {
     this.resume = button(controls, 'Resume task')
     this.cancel = button(controls, 'Cancel task')
     this.bar = page.getByRole('region', { name: 'Task status' })
+    this.limits = page.getByRole('region', { name: 'Budgets and breakpoints' })
     this.overview = page.getByRole('dialog', { name: 'Tasks' })
     this.overviewButton = page.getByRole('button', { name: /^Tasks/ })
   }
@@ -66,6 +67,14 @@ class Ui {
 
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key)
+  }
+
+  /** Opens a form of the Pause menu, and sends it with `value` in its last field. */
+  async fillIn(form, value) {
+    await this.modes.press('Enter')
+    await this.menuItem(form).press('Enter')
+    await this.page.keyboard.type(value)
+    await this.press('Enter')
   }
 
   /** In either language. DSH 0.2 keeps Settings in a menu. */
@@ -102,3 +111,11 @@ export async function pausedBefore(host, calls) {
 
 /** The tool results in a request to the model. */
 export const resultsIn = ({ messages }) => messages.filter(({ role }) => role === 'tool').map(({ text }) => text)
+
+/** Headless Chromium shows every tab. */
+export function setVisibility({ page }, state) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, 'visibilityState', { value, configurable: true })
+    document.dispatchEvent(new Event('visibilitychange'))
+  }, state)
+}

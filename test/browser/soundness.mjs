@@ -1,0 +1,22 @@
+import assert from 'node:assert/strict'
+import axe from 'axe-core'
+
+/** Checks our elements with axe, and that they and the input bar's buttons are inside the window. */
+export async function assertSound({ page }, area = '.tc-root') {
+  await page.locator(area).first().waitFor({ state: 'attached' })
+  if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(axe.source)
+  const faults = await page.evaluate(async (selector) => {
+    // A popup stands outside DSH's landmarks, as DSH's own do.
+    const { violations } = await window.axe.run(selector, { rules: { region: { enabled: false } } })
+    const boxes = document.querySelectorAll('.tc-root, .tc-root :not(.tc-one-line *), [data-composer-seat] button')
+    const outside = [...boxes].filter((element) => {
+      const { left, right } = element.getBoundingClientRect()
+      return left < 0 || right > window.innerWidth
+    })
+    return [
+      ...violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+      ...outside.map((element) => `outside the window: ${element.outerHTML.slice(0, 200)}`),
+    ]
+  }, area)
+  assert.deepEqual(faults, [])
+}
