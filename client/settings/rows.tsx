@@ -79,7 +79,13 @@ export function TemplateRow({ name, text, value, isEnabled }: RowProps<string, s
   return (
     <div className="tc-template">
       <label id={`${id}name`} htmlFor={id}>{text}</label>
-      <Button id={`${id}reset`} look="quiet" aria-labelledby={`${id}reset ${id}name`} isEnabled={isEnabled} onPress={reset}>
+      <Button
+        id={`${id}reset`}
+        look="quiet"
+        aria-labelledby={`${id}reset ${id}name`}
+        isEnabled={isEnabled}
+        onPress={reset}
+      >
         {useText().settings.reset}
       </Button>
       <textarea {...field} {...lock(isEnabled)} id={id} className="tc-input" rows={2} />

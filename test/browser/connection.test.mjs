@@ -77,6 +77,7 @@ eachHost('the connection to the host', { rows: [hotReload(false)] }, (host) => {
   it('greys the buttons while the host is away, and resumes the task when it is back', async () => {
     const call = work()
     const { session, script } = await pausedBefore(host, [call])
+    await runningCall(host)
     const ui = await open(session)
     await ui.says(/safe to close/)
 
@@ -93,6 +94,9 @@ eachHost('the connection to the host', { rows: [hotReload(false)] }, (host) => {
     assert.match(JSON.stringify(request.messages), /skip/i)
     assert.notDeepEqual(resultsIn(request), ['did the work'])
     assert.equal(host.work.runs(call.key).started, 0)
+
+    await ui.overviewButton.click()
+    await ui.overview.getByText(/^Paused.*DSH stopped while it ran/).first().waitFor()
   })
 
   it('holds no connection when DSH’s hot reload leaves only one', async () => {

@@ -48,7 +48,9 @@ eachHost('what is on show', { rows: [NO_RETRIES] }, (host) => {
     const [job, command] = [gatedCommand(session, { run_in_background: true }), gatedCommand(session)]
     const script = host.model.script([failsAtFirst(BUSY_FOR_LONG, { calls: [job.call, command.call] })])
     await session.command('/pause after 20 steps after 200k tokens after 45m')
-    for (const text of ['git push', 'rm -rf', 'x'.repeat(200), 'npm publish']) await session.command(`/pause before bash ${text}`)
+    for (const text of ['git push', 'rm -rf', 'x'.repeat(200), 'npm publish']) {
+      await session.command(`/pause before bash ${text}`)
+    }
     await session.prompt(script.prompt)
     const ui = await open(session, LOOKS[1])
     const { page } = ui

@@ -4,7 +4,7 @@ import { it } from 'node:test'
 import { eachHost, isPaused, NEVER_RAN, RAN_ONCE, recordPath, work } from '../support/index.mjs'
 import { BUSY_FOR_LONG, failsAtFirst, NO_RETRIES } from './scenes.mjs'
 import { assertSound } from './soundness.mjs'
-import { button, pausedBefore, resultsIn, runningCall, setVisibility, usePages } from './ui.mjs'
+import { button, pausedBefore, resultsIn, setVisibility, usePages } from './ui.mjs'
 
 /** Stands in for the system's notifications, which headless Chromium lacks. Returns what was shown, by any tab. */
 async function recordNotifications(tabs) {
@@ -161,13 +161,13 @@ eachHost('an unattended task', { rows: [NO_RETRIES] }, (host) => {
     await session.until(({ retry }) => retry)
     await session.command('/resume')
     await count(3)
-    assert.deepEqual(shown.map((body) => body.match(/^(Paused: .*|\w+)/)[0]), ['Paused: Balance used up', 'Failed', 'Recovered'])
+    const openings = shown.map((body) => body.match(/^(Paused: .*|\w+)/)[0])
+    assert.deepEqual(openings, ['Paused: Balance used up', 'Failed', 'Recovered'])
   })
 
   it('says so when its record is unreadable, and the overview counts the stored tasks that it leaves out', async () => {
     const { session } = await pausedBefore(host, [work()])
     await session.until(({ pause }) => pause.safeToClose)
-    await runningCall(host)
     await host.setPluginLoaded(false)
     const record = readFileSync(recordPath(host, session.id), 'utf8')
     for (let copy = 0; copy < 510; copy += 1) {
@@ -183,7 +183,6 @@ eachHost('an unattended task', { rows: [NO_RETRIES] }, (host) => {
     await ui.bar.getByRole('alert').getByText(/set aside as/).waitFor()
     await assertSound(ui)
     await ui.overviewButton.click()
-    await ui.page.locator('.tc-row', { hasText: 'DSH stopped while it ran' }).first().waitFor({ state: 'attached' })
     await ui.page.locator('.tc-overview-body > .tc-note', { hasText: /^\d+ older tasks not shown/ }).waitFor()
   })
 })
