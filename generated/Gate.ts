@@ -5,4 +5,4 @@ import type { ToolCall } from "./ToolCall.ts";
 /**
  * A place where the agent asks whether it may go on.
  */
-export type Gate = "step" | "request" | { "failure": Failure } | { "inner": { call: ToolCall, program: string, } } | { "admit": { callId: string, } } | { "start": { callId: string, } } | { "answer": { callId: string, } } | { "end": { callId: string, failed: boolean, timedOut: boolean, output: string, } };
+export type Gate = "step" | "request" | { "failure": Failure } | { "inner": { call: ToolCall, program: string, } } | { "admit": { callId: string, } } | { "start": { callId: string, } } | { "answer": { callId: string, } } | { "end": { callId: string, failed: boolean, timedOut: boolean, } };

@@ -1,7 +1,9 @@
-// Reads a session's log. Only taking up a stored record needs more than the event at hand.
+// Reads a session's log. Only taking up a stored record or a live agent needs more than the event at hand.
 import type { Ending } from '../../generated/Ending.ts'
 import type { LogTail } from '../../generated/LogTail.ts'
+import type { Mail } from '../../generated/Mail.ts'
 import type { ToolCall } from '../../generated/ToolCall.ts'
+import { toMail } from './messages.ts'
 import type { Answer, Session, SessionEvent, TurnEnd } from './types.ts'
 
 /** The codes of results that DSH wrote in place of a call's own, and whether the call had started. */
@@ -65,6 +67,25 @@ export function readLogTail(session: Session, since: number): LogTail {
     }
   }
   return tail
+}
+
+/** Where the last turn of a live agent stands: its prompt, and the calls that have no result yet. */
+export function readLastTurn(session: Session): { prompt: Mail | null; openCalls: [ToolCall, boolean][]; ending: Ending } {
+  const progress = new Map<string, 'started' | 'finished'>()
+  let prompt: Mail | null = null
+  let openCalls: [ToolCall, boolean][] | undefined
+  for (const event of newestFirst(session)) {
+    if (event.type === 'turn/start') break
+    if (event.type === 'turn/end') return { prompt: null, openCalls: [], ending: endingOf(event.data) }
+    if (event.type === 'tool/result') progress.set(event.data.message.source.callId, 'finished')
+    if (event.type === 'tool/call' && !progress.has(event.data.callId)) progress.set(event.data.callId, 'started')
+    if (event.type === 'user/message' && event.data.source.kind === 'user') prompt = toMail(event.data, 'next-turn')
+    if (event.type === 'assistant/message') {
+      const open = callsOf(event.data).filter(({ callId }) => progress.get(callId) !== 'finished')
+      openCalls ??= open.map((call) => [call, progress.has(call.callId)])
+    }
+  }
+  return { prompt, openCalls: openCalls ?? [], ending: 'cutShort' }
 }
 
 function endingOf({ reason }: TurnEnd): Ending {

@@ -33,6 +33,7 @@ export interface TurnEnd {
 export type SessionEvent = { time: number } & (
   | { type: 'turn/start' | 'llm/retry' }
   | { type: 'user/message'; data: Message }
+  | { type: 'tool/call'; data: { callId: string } }
   | { type: 'turn/end'; data: TurnEnd }
   | { type: 'assistant/message'; data: Answer }
   | { type: 'tool/result'; data: { message: { source: { callId: string } }; error?: { code?: string } } }

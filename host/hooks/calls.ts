@@ -11,29 +11,30 @@ export const currentCall = new AsyncLocalStorage<{ agent: string; callId: string
 /** How much of a result is kept for the model, should DSH die before it has logged it. */
 const OUTPUT_LIMIT = 16_000
 
+type Body = () => Promise<ToolResult>
+
 export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
   const reruns = new WeakSet<Execution>()
 
-  async function run(agent: string, exec: Execution, body: () => Promise<ToolResult>, again: () => Promise<ToolResult>) {
+  async function run(agent: string, exec: Execution, body: Body, again: Body): Promise<ToolResult> {
     const callId = exec.callId.toWellFormed()
-    const outer = exec.signal
-    // A killer exists before each gate opens, so that no kill can come too early.
-    const arm = () => {
-      const killer = new AbortController()
-      link.killers.set(callKey(agent, callId), killer)
-      return AbortSignal.any([outer, killer.signal])
-    }
+    const [key, outer] = [callKey(agent, callId), exec.signal]
+    let killer = new AbortController()
+    const forward = () => killer.abort(outer.reason)
+    // The killer exists before the gate opens, so that no kill can come too early.
+    link.killers.set(key, killer)
+    outer.addEventListener('abort', forward)
     try {
-      let signal = arm()
       let verdict = await link.gate(agent, { start: { callId } }, outer)
       for (let attempt = body; verdict.kind !== 'skip'; attempt = again) {
-        exec.signal = signal
+        exec.signal = outer.aborted ? outer : killer.signal
         const running = withJobReported(link, exec, currentCall.run({ agent, callId }, async () => attempt()))
         const result = await running.catch((error: unknown) => ({ error }))
-        signal = arm()
+        if (killer.signal.aborted) link.killers.set(key, (killer = new AbortController()))
         const { isError, value } = 'content' in result ? result : { isError: true, value: undefined }
-        const end = { callId, failed: isError, timedOut: value?.timedOut === true, output: textOf(result) }
-        verdict = await link.gate(agent, { end }, outer)
+        const ending = link.gate(agent, { end: { callId, failed: isError, timedOut: value?.timedOut === true } }, outer)
+        if ('kind' in ending && ending.kind === 'report') link.tell(agent, { output: { callId, output: textOf(result) } })
+        verdict = await ending
         if (verdict.kind === 'rerun' || verdict.kind === 'skip') continue
         if ('content' in result) return result
         throw result.error
@@ -41,7 +42,8 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       return skipped(verdict.reason)
     } finally {
       exec.signal = outer
-      link.killers.delete(callKey(agent, callId))
+      outer.removeEventListener('abort', forward)
+      link.killers.delete(key)
     }
   }
 
@@ -51,8 +53,8 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       if (!exec.agent) return next()
       const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal)
       if (verdict.kind === 'skip') return { kind: 'deny', reason: verdict.reason }
-      // The policies below might still ask a person or a model about a call that the cancel has ended.
-      return exec.signal.aborted ? { kind: 'deny', reason: 'tool call aborted before dispatch' } : next()
+      // DSH itself refuses an aborted call. The policies below might first ask a person or a model about it.
+      return exec.signal.aborted ? { kind: 'allow' } : next()
     },
     { prepend: true },
   )

@@ -16,6 +16,12 @@ pub enum Event {
         parent: Option<SessionId>,
         inbox: Vec<Mail>,
     },
+    /// The agent was there before the plugin. This is where its last turn stands.
+    Rejoined {
+        prompt: Option<Mail>,
+        open_calls: Vec<(ToolCall, bool)>,
+        ending: Ending,
+    },
     /// The answer to `Effect::ReadLog`.
     LogRead(LogTail),
     LoadFailed {
@@ -86,6 +92,11 @@ pub enum Event {
     Asking {
         call_id: String,
     },
+    /// The answer to `Verdict::Report`.
+    Output {
+        call_id: String,
+        output: String,
+    },
     ResultLogged {
         call_id: String,
     },
@@ -115,7 +126,7 @@ pub enum Gate {
     /// After a person answered a call's question.
     Answer { call_id: String },
     /// After a call's body.
-    End { call_id: String, failed: bool, timed_out: bool, output: String },
+    End { call_id: String, failed: bool, timed_out: bool },
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -133,6 +144,8 @@ pub struct Failure {
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Verdict {
     Pass,
+    /// Pass, and tell what the call returned.
+    Report,
     /// The call gets this text as its result.
     Skip {
         reason: String,

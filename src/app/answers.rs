@@ -115,7 +115,7 @@ impl App {
         Snapshot {
             version: self.version(),
             now: self.now(),
-            more_tasks: listed.len() - shown.len(),
+            more_tasks: listed.len() - shown.len() + self.unread,
             tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view, lang)).collect(),
             settings: self.engine.io.settings.clone(),
             settings_problems: self.preferences.problems_in(lang),

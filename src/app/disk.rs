@@ -16,6 +16,9 @@ use crate::text::status;
 /// How often an open page makes us look for hand edits and other hosts' records.
 const SURVEY_INTERVAL: Millis = 1500;
 
+/// A page makes us keep this many stored records in memory. It only counts older ones.
+const PAGE_RECORDS: usize = 1000;
+
 pub enum Chore {
     /// Finds this home's tasks that are due. Without `home`, thaws what dead hosts left suspended.
     Boot {
@@ -63,9 +66,11 @@ impl Chore {
                 let settings = settings.map(|patch| (store.write_settings(&patch).err(), store.read_settings()));
                 ChoreResult::Saved { tasks: writes.into_iter().zip(problems).collect(), settings }
             }
-            Self::Survey { store, seen, settings_saved } => {
-                ChoreResult::Surveyed { survey: store.survey(&seen), settings: store.read_settings(), settings_saved }
-            }
+            Self::Survey { store, seen, settings_saved } => ChoreResult::Surveyed {
+                survey: store.survey(&seen, PAGE_RECORDS.saturating_sub(seen.len())),
+                settings: store.read_settings(),
+                settings_saved,
+            },
         }
     }
 }
@@ -132,12 +137,11 @@ impl App {
     }
 
     fn finish_write(&mut self, write: Write, problem: Option<Problem>) {
-        if let Some(problem) =
-            problem.as_ref().filter(|problem| !self.engine.problems(&write.session).contains(problem))
+        if self.engine.saved(&write, problem.clone())
+            && let Some(problem) = &problem
         {
             self.effect(Effect::Warn { text: status::problem(self.lang(), problem) });
         }
-        self.engine.saved(&write.session, write.revision, problem);
         // With no record on disk, a long-lived host has no reason to remember the session.
         if write.record.is_none() && self.surveyed_at.is_none() {
             Arc::make_mut(&mut self.seen).remove(&write.session);
@@ -155,10 +159,11 @@ impl App {
 
     /// For the callers that need every stored task and cannot wait.
     pub(super) fn survey_now(&mut self) {
-        self.take_in(self.store.survey(&self.seen));
+        self.take_in(self.store.survey(&self.seen, usize::MAX));
     }
 
     fn take_in(&mut self, survey: Survey) {
+        self.touched |= std::mem::replace(&mut self.unread, survey.unread) != self.unread;
         for session in survey.vanished {
             Arc::make_mut(&mut self.seen).remove(&session);
             if self.engine.is_unowned(&session) {

@@ -33,6 +33,8 @@ pub struct App {
     preferences: Preferences,
     /// The sessions whose records have been read or written.
     seen: Arc<HashSet<SessionId>>,
+    /// How many records the last survey left on disk.
+    unread: usize,
     surveyed_at: Option<Millis>,
     waiters: Vec<Waiter>,
     /// With `changes`, names one state of everything that the browser shows.
@@ -60,11 +62,12 @@ impl App {
         let home = home.display().to_string();
         let mut app = Self {
             engine: Engine::new(home.clone()),
-            preferences: Preferences::new(startup.config, store.read_settings()),
+            preferences: Preferences::new(startup.config, store.read_settings(), store.trouble()),
             signaller: Arc::new(Signaller::new(&store, now)),
             store,
             home,
             seen: Arc::default(),
+            unread: 0,
             surveyed_at: None,
             waiters: Vec::new(),
             instance: now,
@@ -164,7 +167,7 @@ impl App {
         }
         let is_reached = |root: &&TaskView| match &root.pause {
             Some(pause) if pause.restarted => reaches_stored || pause.resumes_at.is_some(),
-            _ => root.phase != Phase::Idle || *intent == Intent::ClearLimits,
+            _ => root.phase != Phase::Idle || root.can.cancel || *intent == Intent::ClearLimits,
         };
         let roots = self.engine.listed().into_iter().rev().filter_map(<[_]>::first);
         roots.filter(is_reached).map(|root| root.session_id.clone()).collect()

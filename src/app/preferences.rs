@@ -23,11 +23,12 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    pub fn new(config: Value, file: SettingsFile) -> Self {
-        let config = match serde_json::from_value::<Option<_>>(config) {
+    pub fn new(config: Value, file: SettingsFile, folder_trouble: Option<String>) -> Self {
+        let mut config = match serde_json::from_value::<Option<_>>(config) {
             Ok(fields) => SettingsFile::from_fields(ROW_CONFIG, fields.unwrap_or_default()),
             Err(error) => SettingsFile::unreadable(ROW_CONFIG.into(), error.to_string()),
         };
+        config.problems.extend(folder_trouble.map(|error| SettingsProblem::FolderUnreadable { error }));
         let (unsaved, ambient_lang) = (Patch::default(), Lang::of_system());
         Self { config, file, unsaved, revision: 0, writing: 0, saved: 0, write_problem: None, ambient_lang }
     }

@@ -18,6 +18,9 @@ use crate::text::status::Reader;
 use crate::text::{Lang, mistakes, replies};
 use crate::words;
 
+/// More sessions than any browser has tabs for.
+const WATCH_LIMIT: usize = 100;
+
 #[derive(Clone, Copy)]
 pub enum ServiceCall {
     Pause,
@@ -137,6 +140,9 @@ impl App {
             Action::Dismiss { target } => execute(target, Intent::Dismiss),
             Action::Poll { version, watch } => {
                 self.survey_soon();
+                for session in watch.iter().take(WATCH_LIMIT).filter(|_| self.unread > 0).collect::<Vec<_>>() {
+                    self.look_up(session);
+                }
                 self.wait(Wait::Change { lang, version, watch })
             }
             Action::Command { session_id, input } => {

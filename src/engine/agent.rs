@@ -27,6 +27,8 @@ pub struct Agent {
     pub activity_since: Millis,
     pub turn_since: Millis,
     pub lingers_until: Option<Millis>,
+    /// A person's message has come, and its turn waits for DSH's maintenance, such as `/compact`.
+    pub wake_pending: bool,
     pub hold: Option<Hold>,
     /// The calls of the current step that have no logged result.
     pub calls: Vec<Call>,
@@ -34,8 +36,8 @@ pub struct Agent {
     pub title: String,
     /// The prompt that started the work in progress.
     pub prompt: Option<Arc<Mail>>,
-    /// The turn has yet to take a prompt.
-    pub wants_prompt: bool,
+    /// The current turn took it. Otherwise a notice or a goal has started this turn.
+    pub prompt_is_new: bool,
     pub goal_armed: bool,
     /// Ending a turn disarms the goal. Where that was not the user's wish, the next step arms it again.
     pub rearm_goal: bool,
@@ -69,10 +71,11 @@ pub enum Activity {
 }
 
 /// A person's message is on its way to the model. The agents below wait until it is answered.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Redirect {
-    Due { message_id: String },
-    Sent,
+#[derive(Debug)]
+pub struct Redirect {
+    pub message_id: String,
+    /// A step has taken it.
+    pub sent: bool,
 }
 
 /// After a cancel, the task's own jobs and subagents may not wake it.
@@ -109,7 +112,12 @@ impl Agent {
 
     /// Active, and not merely winding down.
     pub fn will_work(&self) -> bool {
-        self.has_turn() || self.goal_armed || self.lingers_until.is_some()
+        self.has_turn() || self.goal_armed || self.lingers_until.is_some() || self.wake_pending
+    }
+
+    /// A job of it runs, whose notice will start a turn.
+    pub fn awaits_job(&self) -> bool {
+        self.jobs.any_running() && self.quiet.is_none()
     }
 
     /// The hold on this very agent, unless it is being lifted.

@@ -109,7 +109,7 @@ impl Call {
 
     /// Whether nothing but the user's own choice may let it run.
     pub fn needs_consent(&self) -> bool {
-        self.was_killed() || (self.tripped && self.state == CallState::Planned)
+        self.was_killed() || (self.tripped && self.is_unstarted())
     }
 
     pub fn start(&mut self, now: Millis) {

@@ -16,7 +16,10 @@ impl Task {
         for &index in &subtree {
             self.agents[index].jobs.wishes.clear();
         }
-        if !subtree.iter().any(|&index| self.agents[index].will_work() || self.agents[index].hold.is_some()) {
+        if !subtree.iter().any(|&index| {
+            let agent = &self.agents[index];
+            agent.will_work() || agent.hold.is_some() || agent.awaits_job()
+        }) {
             return self.cancel_nothing(top, clear, io);
         }
 
@@ -29,7 +32,7 @@ impl Task {
             report.stopped_subagents += usize::from(index != top && (parked || agent.has_turn()));
             agent.disarm_goal(id, io);
             (agent.hold, agent.redirect, agent.lingers_until) = (None, None, None);
-            agent.quiet = Some(Quiet::Asleep);
+            (agent.quiet, agent.wake_pending) = (Some(Quiet::Asleep), false);
             if !parked {
                 self.end_turn_and_processes(index, index == ROOT, io);
             }

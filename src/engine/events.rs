@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Io;
-use super::agent::{Activity, Agent, Quiet, Redirect, TITLE_LIMIT};
+use super::agent::{Activity, Agent, Quiet, TITLE_LIMIT};
 use super::call::{Call, CallState};
 use super::jobs::Jobs;
 use super::mailbox::Mailbox;
 use super::task::{ROOT, Task};
-use crate::api::host::{Effect, Event, Mail, Origin, Queue, Verdict};
+use crate::api::host::{Effect, Ending, Event, Mail, Origin, Queue, Verdict};
 use crate::words;
 
 const FAILURE_LIMIT: usize = 500;
@@ -18,7 +18,11 @@ impl Event {
     pub fn is_routine(&self) -> bool {
         matches!(
             self,
-            Self::Replied { .. } | Self::MessageLogged { .. } | Self::ResultLogged { .. } | Self::Spawning { .. }
+            Self::Replied { .. }
+                | Self::MessageLogged { .. }
+                | Self::ResultLogged { .. }
+                | Self::Spawning { .. }
+                | Self::Output { .. }
         )
     }
 }
@@ -49,7 +53,12 @@ impl Task {
                 self.clear_limits(io);
             }
             Event::Deleted => {}
-            Event::Jobs(jobs) => agent.jobs.update(jobs),
+            Event::Jobs(jobs) => {
+                // The notice of a job that has ended comes next, and a pause must not lapse before it.
+                if agent.jobs.update(jobs) && self.pauses_over(index).next().is_some() && !parked {
+                    self.agents[index].linger(io.now);
+                }
+            }
             Event::JobStarted { job_id, mark } => {
                 agent.calls.iter_mut().for_each(|call| call.marks.retain(|its| *its != mark));
                 agent.jobs.marks.insert(job_id, mark);
@@ -57,9 +66,8 @@ impl Task {
             Event::Inserted { mail, index: position } => self.inserted(index, mail, position, io),
             Event::Discarded { id } => {
                 agent.mailbox.remove(&id);
-                if let Some(hold) = agent.hold.as_mut().filter(|hold| hold.redirect.as_ref() == Some(&id)) {
-                    hold.redirect = None;
-                }
+                agent.wake_pending &= !agent.mailbox.is_empty();
+                agent.hold.iter_mut().for_each(|hold| hold.redirects.retain(|redirect| *redirect != id));
             }
             Event::Gone => self.gone(index, io),
             Event::Running { .. } if parked => self.refuse_wake(index, io),
@@ -71,16 +79,30 @@ impl Task {
                 agent.title = words::clip(&label, TITLE_LIMIT);
                 agent.enter(Activity::External { told_to_stop: false }, io.now);
             }
+            Event::Rejoined { prompt, open_calls, ending } => {
+                agent.set_prompt(prompt.map(Arc::new));
+                agent.quiet = (ending == Ending::Stopped && !agent.has_turn()).then_some(Quiet::Asleep);
+                if agent.has_turn() && !open_calls.is_empty() {
+                    let state = |started| if started { CallState::Running } else { CallState::Planned };
+                    agent.calls = open_calls
+                        .into_iter()
+                        .map(|(tool, started)| Call::new(Arc::new(tool), state(started), io.now))
+                        .collect();
+                    agent.enter(Activity::Calling, io.now);
+                }
+            }
+            Event::Output { call_id, output } => self.take_output(index, &call_id, output, io),
             Event::Running { owner } => self.running(index, owner, io),
             Event::TurnStarted => {
                 agent.turn_since = io.now;
-                agent.wants_prompt = true;
+                agent.prompt_is_new = false;
                 agent.mailbox.forget_claimed();
                 agent.enter(Activity::Preparing, io.now);
                 self.store_limits(io.now);
             }
             Event::Idle => {
                 idle(agent, io);
+                self.lead_again_if_refused(index, io);
                 self.store_limits(io.now);
             }
             Event::Aborted { disposed } => self.aborted(index, disposed, io),
@@ -103,7 +125,7 @@ impl Task {
                     self.recovered_at = Some(io.now);
                 }
                 agent.mailbox.forget_claimed();
-                agent.redirect.take_if(|redirect| *redirect == Redirect::Sent);
+                agent.redirect.take_if(|redirect| redirect.sent);
                 agent.calls =
                     calls.into_iter().map(|tool| Call::new(Arc::new(tool), CallState::Planned, io.now)).collect();
                 agent.enter(Activity::Calling, io.now);
@@ -130,9 +152,10 @@ impl Task {
     fn running(&mut self, index: usize, owner: Option<String>, io: &mut Io) {
         let asleep = std::mem::take(&mut self.agents[index].jobs.hushes_wake)
             || self.agents[index].quiet == Some(Quiet::Asleep)
-            || self.lineage(index).skip(1).any(|above| self.agents[above].quiet.is_some());
+            || (self.parent(index).is_some_and(|parent| self.agents[parent].quiet.is_some())
+                && !self.agents[index].mailbox.has_persons_message());
         let agent = &mut self.agents[index];
-        agent.lingers_until = None;
+        (agent.lingers_until, agent.wake_pending) = (None, false);
         agent.calls.clear();
         agent.enter(Activity::Preparing, io.now);
         if asleep {
@@ -156,7 +179,8 @@ impl Task {
     /// Ends a turn before it has begun, which takes no message and logs nothing.
     pub fn refuse_wake(&mut self, index: usize, io: &mut Io) {
         // DSH keeps a subagent loaded while its inbox is not empty.
-        io.effects.push(Effect::EndTurn { agent: self.id(index).clone(), keep_inbox: index == ROOT });
+        let keep_inbox = index == ROOT || self.agents[index].mailbox.has_persons_message();
+        io.effects.push(Effect::EndTurn { agent: self.id(index).clone(), keep_inbox });
         if self.parked.is_none() {
             self.agents[index].wind_down(io);
         }
@@ -200,12 +224,14 @@ impl Task {
     }
 
     fn inserted(&mut self, index: usize, mail: Mail, position: usize, io: &mut Io) {
+        let parked = self.parked.is_some();
         let (id, agent) = self.entry(index);
         let mail = Arc::new(mail);
         // An edit is no news. "Send now" on a queued message is.
         if agent.mailbox.insert(mail.clone(), position).is_some_and(|queue| queue == mail.queue) {
             return;
         }
+        agent.wake_pending |= mail.origin == Origin::Person && agent.activity == Activity::Idle && !parked;
         let notice = mail.origin == Origin::Notice;
         if notice && agent.jobs.is_notice_of_users_kill(&mail.text) && agent.activity == Activity::Idle {
             agent.jobs.hushes_wake = mail.queue == Queue::NextTurn;
@@ -214,7 +240,7 @@ impl Task {
         if mail.origin == Origin::Person
             && let Some(hold) = agent.hold.as_mut().filter(|hold| hold.pauses())
         {
-            hold.redirect.get_or_insert_with(|| mail.id.clone());
+            hold.redirects.push(mail.id.clone());
         }
         if mail.origin == Origin::Person || (!notice && mail.queue == Queue::NextTurn) {
             agent.quiet = None;
@@ -235,6 +261,7 @@ fn idle(agent: &mut Agent, io: &mut Io) {
     agent.wind_down(io);
     agent.calls.clear();
     agent.mailbox.forget_claimed();
+    agent.prompt_is_new = false;
     agent.enter(Activity::Idle, io.now);
     if reports {
         agent.linger(io.now);
@@ -243,8 +270,8 @@ fn idle(agent: &mut Agent, io: &mut Io) {
 
 fn claimed(agent: &mut Agent, id: &str) {
     let Some(mail) = agent.mailbox.claim(id) else { return };
-    if agent.wants_prompt && matches!(mail.origin, Origin::Person | Origin::Prompt) {
-        agent.wants_prompt = false;
+    if !agent.prompt_is_new && matches!(mail.origin, Origin::Person | Origin::Prompt) {
+        agent.prompt_is_new = true;
         agent.recovery.continuations = 0;
         agent.set_prompt(Some(mail));
     }

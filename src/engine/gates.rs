@@ -1,7 +1,7 @@
 //! The gates: where an agent or a call waits for a hold to end.
 
 use super::Io;
-use super::agent::{Activity, Redirect};
+use super::agent::Activity;
 use super::call::{Call, CallState};
 use super::task::Task;
 use crate::api::Ticket;
@@ -48,10 +48,17 @@ impl Task {
             }
             Gate::Start { call_id } => self.find_call(index, &call_id, |call| call.state == CallState::Admitted),
             Gate::Answer { call_id } => self.find_call(index, &call_id, |call| call.asking),
-            Gate::End { call_id, failed, timed_out, output } => {
-                let call = self.find_call(index, &call_id, |_| true);
-                call.filter(|&at| self.end_call(index, at, failed, timed_out, output, io))
-            }
+            Gate::End { call_id, failed, timed_out } => match self.find_call(index, &call_id, |_| true) {
+                // Behind another call, a result is not logged at once, and a crash could lose it.
+                Some(at) if !self.end_call(index, at, failed, timed_out, io) => {
+                    return if at > 0 || io.settings.recovery.pause_on_repetition {
+                        Passage::Now(Verdict::Report)
+                    } else {
+                        PASS
+                    };
+                }
+                interrupted => interrupted,
+            },
         };
         // A call that the model did not make is part of something else that is waited for.
         let Some(at) = call else { return PASS };
@@ -108,10 +115,11 @@ impl Task {
         if std::mem::take(&mut agent.rearm_goal) {
             io.effects.push(Effect::SetGoal { agent: id.clone(), armed: true });
         }
-        Some(match agent.redirect.as_mut().map(|redirect| std::mem::replace(redirect, Redirect::Sent)) {
-            Some(Redirect::Due { message_id }) => Verdict::Redirect { message_id },
-            _ => Verdict::Pass,
-        })
+        let due = agent.redirect.as_mut().filter(|redirect| !redirect.sent);
+        Some(due.map_or(Verdict::Pass, |redirect| {
+            redirect.sent = true;
+            Verdict::Redirect { message_id: redirect.message_id.clone() }
+        }))
     }
 
     fn pass_request_if_open(&mut self, index: usize, io: &mut Io) -> Option<Verdict> {
@@ -135,15 +143,7 @@ impl Task {
     }
 
     /// Ends a call's body, and says whether it was interrupted and so stays at this gate.
-    fn end_call(
-        &mut self,
-        index: usize,
-        at: usize,
-        failed: bool,
-        timed_out: bool,
-        output: String,
-        io: &mut Io,
-    ) -> bool {
+    fn end_call(&mut self, index: usize, at: usize, failed: bool, timed_out: bool, io: &mut Io) -> bool {
         let expired_while_frozen = timed_out && self.processes.has_frozen(&self.agents[index].calls[at]);
         let calls = &mut self.agents[index].calls;
         let id = calls[at].tool.call_id.clone();
@@ -160,8 +160,14 @@ impl Task {
             call.state = CallState::Interrupted;
             return true;
         }
-        call.state = CallState::Finished { output };
-        self.watch_for_repetition(index, at, io);
+        call.state = CallState::Finished { output: String::new() };
         false
+    }
+
+    pub fn take_output(&mut self, index: usize, call_id: &str, output: String, io: &mut Io) {
+        if let Some(at) = self.find_call(index, call_id, |call| matches!(call.state, CallState::Finished { .. })) {
+            self.agents[index].calls[at].state = CallState::Finished { output };
+            self.watch_for_repetition(index, at, io);
+        }
     }
 }

@@ -20,8 +20,8 @@ pub struct Hold {
     pub awaited_revision: Option<u64>,
     /// When a forced pause stops waiting for quick calls.
     pub kill_at: Option<Millis>,
-    /// The person's message that ends this pause once it has landed.
-    pub redirect: Option<String>,
+    /// A person's messages that end this pause once it has landed.
+    pub redirects: Vec<String>,
     /// The message that has redirected the task, and leads when the gates open.
     pub lead: Option<String>,
     /// Waits for its turn in a "resume all".
@@ -49,7 +49,7 @@ impl Hold {
             stage,
             awaited_revision: None,
             kill_at: None,
-            redirect: None,
+            redirects: Vec::new(),
             lead: None,
             paced: false,
         }

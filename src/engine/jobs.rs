@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::Io;
 use super::agent::Agent;
+use super::call::Call;
 use super::outcome::Outcome;
 use super::task::Task;
 use crate::api::host::Effect;
@@ -15,6 +16,7 @@ use crate::text::model;
 use crate::words;
 
 const FINISHED_SHOWN: usize = 10;
+const OUTPUT_TOOL: &str = "job_output";
 
 #[derive(Debug, Default)]
 pub struct Jobs {
@@ -29,12 +31,15 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    pub fn update(&mut self, jobs: Vec<JobInfo>) {
+    /// Says whether a job has ended.
+    pub fn update(&mut self, jobs: Vec<JobInfo>) -> bool {
+        let running = self.marks.len();
         for job in jobs.iter().filter(|job| job.finished_at.is_some()) {
             self.marks.remove(&job.id);
             self.wishes.remove(&job.id);
         }
         self.all = jobs;
+        self.marks.len() < running
     }
 
     pub fn any_running(&self) -> bool {
@@ -79,6 +84,13 @@ impl Task {
         finished.sort_by_key(|job| Reverse(job.info.finished_at));
         finished.truncate(FINISHED_SHOWN);
         (running, finished)
+    }
+
+    /// The model waits for the output of a job that cannot give any.
+    pub fn waits_for_frozen_job(&self, index: usize, call: &Call) -> bool {
+        let names = |id: &String| call.tool.arguments.contains(&format!("{id:?}"));
+        call.tool.name == OUTPUT_TOOL
+            && self.agents[index].jobs.running_marks().any(|(id, mark)| names(id) && self.processes.is_frozen(mark))
     }
 
     pub fn job_command(&mut self, id: &str, request: &JobsRequest, io: &mut Io) -> Outcome {

@@ -32,6 +32,15 @@ impl Task {
         (limits.steps, limits.tokens) = (added.steps.or(limits.steps), added.tokens.or(limits.tokens));
         limits.until = added.until.or(limits.until);
         self.store_limits(io.now);
+        // Calls that are held already will not come to their first gate again.
+        for index in (0..self.agents.len()).filter(|_| self.parked.is_none()).collect::<Vec<_>>() {
+            for at in 0..self.agents[index].calls.len() {
+                let call = &self.agents[index].calls[at];
+                if call.state == CallState::Admitted || (call.state == CallState::Planned && call.ticket.is_some()) {
+                    self.trip(index, at, io);
+                }
+            }
+        }
         Outcome::LimitsSet
     }
 
@@ -99,8 +108,11 @@ impl Task {
         if self.parked.is_none() && self.is_active(ROOT) {
             self.pause_for(Cause::Budget, String::new(), used, io);
         }
-        // A timed pause that is under way must not carry the task past its budget.
-        self.agents[ROOT].hold.iter_mut().for_each(|hold| hold.resume_at = None);
+        // Neither a timer nor a restart may carry the task past its budget.
+        if let Some(hold) = &mut self.agents[ROOT].hold {
+            hold.resume_at = None;
+            hold.cause = if hold.cause == Cause::Restart { Cause::Budget } else { hold.cause };
+        }
     }
 
     /// Holds a call at its first gate if a breakpoint names it.

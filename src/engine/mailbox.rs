@@ -55,6 +55,15 @@ impl Mailbox {
         self.claimed_are_logged = false;
     }
 
+    /// When put back, they go along with the next message instead of being a turn after it.
+    pub fn claim_for_same_step(&mut self) {
+        self.claimed = self.claimed.iter().map(for_next_step).collect();
+    }
+
+    pub fn has_persons_message(&self) -> bool {
+        self.waiting().any(|mail| mail.origin == Origin::Person)
+    }
+
     /// Returns unlogged messages to the head of the inbox, since the turn that took them ends.
     pub fn put_back_claimed(&mut self, agent: &str, io: &mut Io) {
         if self.claimed_are_logged {
@@ -124,7 +133,7 @@ fn is_kept(mail: &Mail) -> bool {
     mail.origin != Origin::GoalRound
 }
 
-fn for_next_step(mail: &Arc<Mail>) -> Arc<Mail> {
+pub fn for_next_step(mail: &Arc<Mail>) -> Arc<Mail> {
     match mail.queue {
         Queue::NextStep => mail.clone(),
         Queue::NextTurn => Arc::new(Mail { queue: Queue::NextStep, ..Mail::clone(mail) }),

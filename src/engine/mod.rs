@@ -176,9 +176,11 @@ impl Engine {
             .collect()
     }
 
-    pub fn saved(&mut self, root: &str, revision: u64, problem: Option<Problem>) {
-        self.update(root, false, |task, _| task.disk.finish_write(revision, problem));
-        self.changed.insert(root.into());
+    /// Says whether the problem is a new one.
+    pub fn saved(&mut self, write: &Write, problem: Option<Problem>) -> bool {
+        self.changed.insert(write.session.clone());
+        self.update(&write.session, false, |task, io| task.disk.finish_write(write, problem, io.now))
+            .unwrap_or_default()
     }
 
     pub fn signalled(&mut self, root: &str, mark: &str, result: Signalled) {

@@ -73,6 +73,7 @@ impl Task {
         self.forget_stored();
         self.disk.owned = owned || stored.is_none();
         self.disk.record = stored.as_ref().map(|stored| stored.record.clone());
+        self.disk.says_paused = self.disk.record.as_ref().is_some_and(|record| record.pause.is_some());
         // A stand-in differs from what is on disk, and so gets written.
         self.disk.revision += u64::from(owned && stored.as_ref().is_some_and(|stored| stored.problem.is_some()));
         self.stored_limits = stored.as_ref().and_then(|stored| stored.record.limits.clone());
@@ -96,7 +97,7 @@ impl Task {
         let hold = Hold::new(pause.cause, pause.strength, pause.since, Stage::Paused);
         root.hold = Some(Hold { detail: pause.detail, resume_at: pause.resume_at, ..hold });
         self.continued_at = pause.continued_at;
-        (root.activity, root.redirect, root.lingers_until) = (Activity::Idle, None, None);
+        (root.activity, root.redirect, root.lingers_until, root.wake_pending) = (Activity::Idle, None, None, false);
         root.calls = revive(pause.calls);
         root.rearm_goal = pause.goal_armed;
         root.set_prompt(pause.prompt);
@@ -149,8 +150,8 @@ impl Task {
             return self.forget_stored();
         }
         if self.parked.is_some() {
-            // The result of a held or interrupted call is only what DSH wrote to close the turn.
-            let may_have_finished = |call: &Call| matches!(call.state, CallState::Killing | CallState::Finished { .. });
+            // An interrupted call's result only says that it was aborted.
+            let may_have_finished = |call: &Call| call.state != CallState::Interrupted;
             self.agents[ROOT]
                 .calls
                 .retain(|call| !(may_have_finished(call) && tail.finished_calls.contains(&call.tool.call_id)));

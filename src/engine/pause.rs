@@ -18,7 +18,7 @@ impl Task {
     pub fn pause(&mut self, id: &str, strength: Strength, resume_at: Option<Millis>, io: &mut Io) -> Outcome {
         let Some(index) = self.agents.get_index_of(id) else { return Outcome::UnknownSession };
         let parked = self.parked.is_some();
-        if !parked && !self.is_active(index) {
+        if !parked && !self.can_be_held(index) {
             return Outcome::NothingToPause;
         }
         let index = if parked { ROOT } else { index };
@@ -120,6 +120,7 @@ impl Task {
         let (id, agent) = (self.id(index), &self.agents[index]);
         let whole = |kind| vec![Awaited { kind, session_id: id.clone(), call: None, since: agent.activity_since }];
         match agent.activity {
+            Activity::Idle if agent.wake_pending => return whole(AwaitedKind::Host),
             Activity::Idle | Activity::AtStep(_) | Activity::AtRequest(_) | Activity::BackingOff => return Vec::new(),
             Activity::Preparing => return whole(AwaitedKind::Host),
             Activity::Reasoning | Activity::Cut => return whole(AwaitedKind::Model),
@@ -129,7 +130,8 @@ impl Task {
         let rests = |call: &Call| {
             let holds_inner_call =
                 || agent.calls.iter().any(|inner| inner.program.as_ref() == Some(&call.tool.call_id));
-            let waits = call.state == CallState::Running && (self.processes.has_frozen(call) || holds_inner_call());
+            let waits = call.state == CallState::Running
+                && (self.processes.has_frozen(call) || holds_inner_call() || self.waits_for_frozen_job(index, call));
             call.ticket.is_some() || call.asking || waits || self.has_active_child(index, call)
         };
         let busy = agent.calls.iter().filter(|call| call.is_in_flight() && !rests(call)).map(|call| {

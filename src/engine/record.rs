@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Io;
 use super::call::{Call, CallState};
 use super::hold::Stage;
+use super::mailbox::for_next_step;
 use super::outcome::Problem;
 use super::task::{ROOT, Task};
 use crate::api::host::Mail;
@@ -95,12 +96,18 @@ pub struct Stored {
 impl Task {
     pub fn record(&self, home: &str, io: &Io) -> Option<Record> {
         let root = &self.agents[ROOT];
-        let messages = if self.keeps_mail || self.unplaced.is_some() { self.messages_at_risk() } else { Vec::new() };
+        let mut messages =
+            if self.keeps_mail || self.unplaced.is_some() { self.messages_at_risk() } else { Vec::new() };
         let (pause, running) = match self.stored_pause() {
             Some(pause) if self.parked.as_ref().is_some_and(|parked| parked.calls_unknown) => (None, Some(pause)),
             Some(pause) => (Some(pause), None),
             None => (None, self.restart_pause(io).filter(|_| !io.closed)),
         };
+        // Until the turn's first request, its prompt is in no file of DSH's.
+        let prompt = root.prompt.as_ref().filter(|_| running.is_some() && self.parked.is_none() && root.prompt_is_new);
+        if let Some(prompt) = prompt.filter(|prompt| messages.iter().all(|mail| mail.id != prompt.id)) {
+            messages.insert(0, for_next_step(prompt));
+        }
         let earlier = self.disk.record.as_ref();
         (pause.is_some() || running.is_some() || self.stored_limits.is_some() || !messages.is_empty()).then(|| Record {
             session_id: self.id(ROOT).clone(),

@@ -61,6 +61,10 @@ impl Task {
         let cause = match classify(failure) {
             _ if !settings.enabled => return Verdict::Pass,
             Kind::Permanent => return Verdict::Pass,
+            // A caller is not kept waiting for longer than our own longest wait.
+            Kind::Passing if failure.retry_after_ms > Some(LONGEST_WAIT) && !self.is_attended() => {
+                return Verdict::Pass;
+            }
             Kind::Passing if attempt <= settings.max_attempts => {
                 let at = Some(io.now + wait(attempt, failure.retry_after_ms, fingerprint((self.id(index), io.now))));
                 self.agents[index].recovery.retry =

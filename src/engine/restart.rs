@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::Io;
 use super::call::{Call, CallState, Fate};
 use super::record::Record;
@@ -9,6 +11,7 @@ use super::task::{ROOT, Task};
 use crate::api::Millis;
 use crate::api::host::{Ending, LogTail};
 use crate::api::intent::Choice;
+use crate::api::service::ToolCall;
 use crate::api::view::Cause;
 use crate::settings::AfterRestart;
 
@@ -59,6 +62,14 @@ impl Task {
             call.fate = fate;
             root.calls.push(call);
         }
+        // Nothing says what a subagent's calls did, so its work as a whole counts as interrupted.
+        let since = hold.since;
+        for (id, subagent) in self.agents.iter_mut().skip(1) {
+            let arguments = json!({ "prompt": subagent.title }).to_string();
+            let tool = ToolCall { name: "subagent".into(), arguments, call_id: id.clone() };
+            subagent.calls = vec![Call::new(Arc::new(tool), CallState::Interrupted, since)];
+            subagent.calls[0].fate = fate;
+        }
         // The resume came before anyone knew of these calls.
         if !self.undecided(ROOT, false).is_empty() {
             self.withdraw_wake();
@@ -79,7 +90,6 @@ impl Task {
         let is_recent =
             self.agents[ROOT].pause().is_some_and(|hold| io.now.saturating_sub(hold.since) < CONTINUE_WITHIN);
         let has_progressed = self.continued_at.is_none_or(|at| tail.last_result_at > at);
-        // Nothing says what a subagent's calls did.
         let is_known = self.agents.len() == 1 && self.undecided(ROOT, false).is_empty();
         if is_wanted && is_recent && has_progressed && is_known {
             self.resume_unasked(ROOT, Choice::Rerun);

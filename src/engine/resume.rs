@@ -58,7 +58,7 @@ impl Task {
             };
         }
         if let Some(hold) = &mut self.agents[top].hold {
-            hold.redirect = None;
+            hold.redirects.clear();
             hold.blanket = options.choice.or(confirmed);
             hold.enter(Stage::Resuming);
         }
@@ -118,9 +118,20 @@ impl Task {
             }
         }
         if let Some(hold) = &mut self.agents[top].hold {
-            hold.lead = hold.lead.take().or(hold.redirect.take());
-            hold.redirect = None;
+            hold.lead = hold.lead.take().or(hold.redirects.drain(..).next());
             hold.enter(Stage::Resuming);
+        }
+    }
+
+    /// Another plugin has rejected the step that took the message, and has put that back.
+    pub fn lead_again_if_refused(&mut self, index: usize, io: &mut Io) {
+        let (id, agent) = self.entry(index);
+        let refused = agent
+            .redirect
+            .take_if(|redirect| redirect.sent && agent.mailbox.waiting().any(|mail| mail.id == redirect.message_id));
+        if let Some(Redirect { message_id, .. }) = refused {
+            agent.linger(io.now);
+            io.effects.push(Effect::Lead { agent: id.clone(), message_id });
         }
     }
 
@@ -128,7 +139,7 @@ impl Task {
     pub fn finish_redirect(&mut self, index: usize, message_id: String, io: &mut Io) {
         self.stepping = false;
         let agent = &mut self.agents[index];
-        agent.redirect = Some(Redirect::Due { message_id: message_id.clone() });
+        agent.redirect = Some(Redirect { message_id: message_id.clone(), sent: false });
         let reaches_next_step = match agent.activity {
             Activity::AtStep(_) => true,
             Activity::Calling => !agent.calls.iter().any(|call| call.asking || call.state == CallState::Running),
@@ -143,6 +154,7 @@ impl Task {
             self.end_turn_and_processes(index, true, io);
         }
         let (id, agent) = self.entry(index);
+        agent.mailbox.claim_for_same_step();
         agent.mailbox.put_back_claimed(id, io);
         agent.linger(io.now);
         io.effects.push(Effect::Lead { agent: id.clone(), message_id });

@@ -55,9 +55,9 @@ impl Task {
         }
         let Some(hold) = &self.agents[index].hold else { return };
         match hold.stage {
-            _ if !parked && !self.is_active(index) => self.agents[index].hold = None,
+            _ if !parked && !self.can_be_held(index) => self.agents[index].hold = None,
             Stage::Pausing if self.awaited(index).is_empty() => self.enter_stage(index, Stage::Landing),
-            Stage::Paused if hold.redirect.is_some() && self.disk.owned => self.begin_redirect(index),
+            Stage::Paused if !hold.redirects.is_empty() && self.disk.owned => self.begin_redirect(index),
             Stage::Resuming if parked && !hold.paced => self.load(io),
             _ => {}
         }
@@ -105,8 +105,9 @@ impl Task {
             self.store_limits(io.now);
         }
         let record = self.record(home, io);
-        self.keeps_mail = self.has_hold() || record.as_ref().is_some_and(|record| !record.messages.is_empty());
-        if record != self.disk.record {
+        self.keeps_mail = self.has_hold() || (self.keeps_mail && !self.messages_at_risk().is_empty());
+        let retries = self.disk.retry_at.take_if(|at| *at <= io.now).is_some();
+        if record != self.disk.record || retries {
             self.disk.record = record;
             self.disk.revision += 1;
         }
@@ -125,8 +126,11 @@ impl Task {
                 retry,
             ]
         });
-        let deadlines =
-            of_agents.chain([self.limits.until.filter(|_| self.disk.owned), self.processes.next_deadline()]);
+        let deadlines = of_agents.chain([
+            self.limits.until.filter(|_| self.disk.owned),
+            self.processes.next_deadline(),
+            self.disk.retry_at,
+        ]);
         let Some(next) = deadlines.flatten().filter(|&at| at > io.now).min() else { return };
         let next = next.min(io.now + LONGEST_TIMER);
         if self.timer.is_none_or(|timer| next < timer) {

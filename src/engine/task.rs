@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::Write;
 use super::agent::Agent;
 use super::call::{Call, CallState};
 use super::hold::{Hold, Stage};
@@ -13,6 +14,7 @@ use crate::api::view::{Limits, TaskView};
 use crate::api::{Millis, SessionId};
 
 pub const ROOT: usize = 0;
+const WRITE_RETRY: Millis = 3000;
 
 pub struct Task {
     /// The session first, and every parent before its children.
@@ -49,12 +51,21 @@ pub struct Disk {
     pub revision: u64,
     pub saved: u64,
     pub write_problem: Option<Problem>,
+    /// The file, as last read or written, says that the task is paused.
+    pub says_paused: bool,
+    pub retry_at: Option<Millis>,
 }
 
 impl Disk {
-    pub fn finish_write(&mut self, revision: u64, problem: Option<Problem>) {
-        self.saved = self.saved.max(revision);
-        self.write_problem = problem;
+    /// Says whether the problem is a new one.
+    pub fn finish_write(&mut self, write: &Write, problem: Option<Problem>, now: Millis) -> bool {
+        self.saved = self.saved.max(write.revision);
+        if problem.is_none() {
+            self.says_paused = write.record.as_ref().is_some_and(|record| record.pause.is_some());
+        }
+        let matters = self.says_paused || self.record.as_ref().is_some_and(|record| record.pause.is_some());
+        self.retry_at = (matters && matches!(problem, Some(Problem::NotSaved { .. }))).then_some(now + WRITE_RETRY);
+        std::mem::replace(&mut self.write_problem, problem) != self.write_problem && self.write_problem.is_some()
     }
 
     pub fn is_clean(&self) -> bool {
@@ -136,6 +147,11 @@ impl Task {
         self.agents[top].is_active() || self.subtree(top).into_iter().any(|index| self.agents[index].is_active())
     }
 
+    /// An idle task can be held too while a job runs: its notice would start a turn, and a freeze stops the job.
+    pub fn can_be_held(&self, top: usize) -> bool {
+        self.is_active(top) || self.subtree(top).into_iter().any(|index| self.agents[index].jobs.any_running())
+    }
+
     pub fn has_hold(&self) -> bool {
         self.agents.values().any(|agent| agent.hold.is_some())
     }
@@ -163,6 +179,7 @@ impl Task {
             && self.disk.record.is_none()
             && self.disk.is_clean()
             && self.processes.is_empty()
+            && self.disk.retry_at.is_none()
     }
 
     pub fn disown_if_unused(&mut self) -> bool {

@@ -24,7 +24,8 @@ impl Task {
         let parked = self.parked.is_some();
         let active =
             parked || agents().any(Agent::is_active) || (agent.cancelled.is_some() && self.processes.is_killing());
-        let over = self.pauses_over(index).next().filter(|_| active);
+        let over = self.pauses_over(index).next().filter(|_| active || self.can_be_held(index));
+        let stoppable = active || over.is_some() || agents().any(Agent::awaits_job);
         let phase = match over {
             Some(_) if self.pauses_over(index).any(|(_, hold)| hold.stage == Stage::Paused) => Phase::Paused,
             Some(_) => Phase::Pausing,
@@ -56,13 +57,13 @@ impl Task {
             title: agent.title.clone(),
             phase,
             can: Abilities {
-                pause: active
+                pause: stoppable
                     && !parked
                     && own.is_none_or(|hold| {
                         hold.strength < Strength::Force && (phase == Phase::Pausing || !frozen_calls.is_empty())
                     }),
                 resume: own.is_some() || (over.is_none() && retry.as_ref().is_some_and(|retry| retry.at.is_some())),
-                cancel: active && (!parked || index == ROOT),
+                cancel: stoppable && (!parked || index == ROOT),
             },
             pause: over.map(|(owner, hold)| PauseView {
                 cause: hold.cause,
@@ -72,7 +73,7 @@ impl Task {
                 resumes_at: hold.resume_at,
                 owner: self.id(owner).clone(),
                 restarted: parked,
-                redirecting: hold.redirect.is_some(),
+                redirecting: !hold.redirects.is_empty(),
                 safe_to_close: phase == Phase::Paused
                     && owner == ROOT
                     && stored
@@ -139,10 +140,10 @@ impl Task {
     pub fn problems(&self) -> Vec<Problem> {
         let elsewhere = (!self.disk.owned && self.agents[ROOT].loaded).then_some(Problem::HeldElsewhere);
         let parked = self.parked.as_ref().and_then(|parked| parked.problem.clone());
-        let write =
-            self.disk.write_problem.clone().filter(|problem| {
-                (self.has_hold() || self.stored_limits.is_some()) && Some(problem) != parked.as_ref()
-            });
+        let write = self.disk.write_problem.clone().filter(|problem| {
+            (self.has_hold() || self.stored_limits.is_some() || self.disk.says_paused)
+                && Some(problem) != parked.as_ref()
+        });
         [elsewhere, parked, write].into_iter().flatten().collect()
     }
 
@@ -155,6 +156,7 @@ impl Task {
                 || view.failure.is_some()
                 || !view.jobs.is_empty()
                 || view.limits.is_some()
+                || view.recovered_at.is_some()
         };
         (self.agents[ROOT].loaded || !other_home) && self.shown.first().is_some_and(notable)
     }

@@ -82,6 +82,10 @@ struct LegacyCall {
 
 /// `None` for a session that was not paused.
 pub fn decode_legacy(text: &str) -> Result<Option<Stored>, Flaw> {
+    // Any other JSON file in the folder is somebody else's.
+    if serde_json::from_str::<serde_json::Value>(text).is_ok_and(|json| json.get("sessionId").is_none()) {
+        return Ok(None);
+    }
     refuse_newer(text)?;
     let legacy: Legacy = serde_json::from_str(text)?;
     let call = |LegacyCall { name, arguments, call_id }, state| {

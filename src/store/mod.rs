@@ -17,6 +17,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -46,6 +47,7 @@ pub struct Store {
 pub struct Survey {
     pub found: Vec<Stored>,
     pub vanished: Vec<SessionId>,
+    pub unread: usize,
 }
 
 /// `DSH_TASK_CONTROL_STATE_DIR` and `DSH_HOME` as paths, where they are set.
@@ -105,14 +107,31 @@ impl Store {
         Some(Stored { record, written_at: file.modified, problem: Some(problem) })
     }
 
-    pub fn survey(&self, seen: &HashSet<SessionId>) -> Survey {
-        let own = self.own_sessions();
-        let present: HashSet<_> =
-            own.chain(files::list(&self.folder).filter_map(|name| names::legacy_session_of(&name))).collect();
+    /// Reads the newest `limit` records among those not `seen`.
+    pub fn survey(&self, seen: &HashSet<SessionId>, limit: usize) -> Survey {
+        // A damaged file at the top counts only when its session is opened: it need not be a record at all.
+        let is_record =
+            |session: &SessionId| seen.contains(session) || self.read(session).is_some_and(|it| it.problem.is_none());
+        let legacy = files::list(&self.folder).filter_map(|name| names::legacy_session_of(&name)).filter(is_record);
+        let present: HashSet<_> = self.own_sessions().chain(legacy).collect();
+        let mut unseen: Vec<_> = present.difference(seen).collect();
+        if (1..unseen.len()).contains(&limit) {
+            unseen.sort_by_cached_key(|session| {
+                Reverse(self.record_paths(session).find_map(|path| fs::metadata(path).ok()?.modified().ok()))
+            });
+        }
         Survey {
-            found: present.difference(seen).filter_map(|session| self.read(session)).collect(),
+            unread: unseen.len().saturating_sub(limit),
+            found: unseen.into_iter().take(limit).filter_map(|session| self.read(session)).collect(),
             vanished: seen.difference(&present).cloned().collect(),
         }
+    }
+
+    /// Why the folder of tasks cannot be read, in which case no stored pause is found.
+    pub fn trouble(&self) -> Option<String> {
+        let error = fs::read_dir(&self.tasks).err()?;
+        (!matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
+            .then(|| format!("{}: {error}", self.tasks.display()))
     }
 
     /// The sessions whose records `is_wanted`. It keeps none of the records, so memory does not grow with them.

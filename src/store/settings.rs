@@ -16,6 +16,7 @@ pub enum SettingsProblem {
     Unreadable { path: String, error: String },
     NewerFormat { path: String },
     Unwritable { error: String },
+    FolderUnreadable { error: String },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -45,7 +45,7 @@ fn format_1_opens_whole() {
 #[test]
 fn the_javascript_plugins_files_are_read() {
     let store = Store::new(fixture("javascript-plugin"));
-    let found = store.survey(&HashSet::new()).found;
+    let found = store.survey(&HashSet::new(), usize::MAX).found;
     let [Stored { record: Record { session_id, pause: Some(pause), .. }, problem: None, .. }] = &found[..] else {
         panic!("{found:?}")
     };
@@ -77,7 +77,12 @@ fn every_id_has_a_file_of_its_own_inside_the_folder() {
     let names: HashSet<_> = files::list(&store.tasks).map(|name| name.to_lowercase()).collect();
     assert_eq!(names.len(), ids.len());
     assert_eq!(
-        store.survey(&HashSet::new()).found.into_iter().map(|it| it.record.session_id).collect::<HashSet<_>>(),
+        store
+            .survey(&HashSet::new(), usize::MAX)
+            .found
+            .into_iter()
+            .map(|it| it.record.session_id)
+            .collect::<HashSet<_>>(),
         ids
     );
 }
@@ -146,4 +151,13 @@ fn saving_a_setting_keeps_the_others_and_sets_an_unreadable_file_aside() {
         .unwrap()
         .filter(|entry| fs::read_to_string(entry.as_ref().unwrap().path()).unwrap() == broken);
     assert_eq!(kept.count(), 1);
+}
+
+#[test]
+fn other_json_files_in_the_folder_are_no_tasks() {
+    let (folder, store) = store();
+    fs::write(folder.path().join("settings.backup.json"), r#"{ "defaultMode": "force" }"#).unwrap();
+    fs::write(folder.path().join("notes.json"), "not even JSON").unwrap();
+    assert!(store.survey(&HashSet::new(), usize::MAX).found.is_empty());
+    assert_eq!(store.read("settings.backup"), None);
 }

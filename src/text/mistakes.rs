@@ -131,6 +131,11 @@ pub fn settings(lang: Lang, problem: &SettingsProblem) -> String {
             "{path} is from a newer dsh-task-control and is left as it is.",
             "{path} 来自更新版本的 dsh-task-control，已保持原样。"
         ),
+        SettingsProblem::FolderUnreadable { error } => say!(
+            lang,
+            "Stored pauses cannot be read, so none of them holds: {error}",
+            "无法读取已保存的暂停状态，因此它们均未生效：{error}"
+        ),
         SettingsProblem::Unwritable { error } => error.clone(),
     }
 }

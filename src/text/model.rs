@@ -92,6 +92,7 @@ fn write_calls(note: &mut String, leftover: &Leftover, indent: &str) {
     for (call, standing, skip) in &leftover.calls {
         let _ = write!(note, "\n{indent}- {} call {} ({:?}) ", call.name, call.call_id, words::clip(&call.detail, 120));
         *note += match (standing, skip) {
+            (Standing::Finished(""), _) => "finished, so do not run it again.",
             (Standing::Finished(_), _) => "finished, so do not run it again. Its result was:\n",
             (Standing::NeverStarted, false) => "never started. It is to be run: make the call again.",
             (Standing::NeverStarted, true) => "never started. The user chose to skip it: do not run it.",

@@ -7,7 +7,7 @@ import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { stagedPackage } from '../../scripts/lib/paths.ts'
-import { atMost, summary } from './figures.mjs'
+import { atMost } from './figures.mjs'
 import { LIMITS } from './never-paused.mjs'
 
 const AGENT = 'session-00000000-0000-4000-8000-000000000000'
@@ -17,13 +17,10 @@ const GATES_PER_STEP = 5
 
 export async function* gate() {
   yield { label: 'One gate', ...atMost(await measure(), 5, 'µs') }
-  // The longest result that the hooks pass on.
-  const output = 'A line of output, forty characters long\n'.repeat(400)
-  yield { label: '… where each call prints 16 KB', ours: summary(await measure({ output }), 'µs') }
   yield { label: '… with a budget and 20 breakpoints', ...atMost(await measure({ limits: LIMITS }), 5, 'µs') }
 }
 
-async function measure({ limits = [], output = 'did the work' } = {}) {
+async function measure({ limits = [] } = {}) {
   // Imported late, so that a fault in them costs this row only.
   const [{ Link }, { platform }] = await Promise.all([import('../../host/link.ts'), import('../../host/addon.ts')])
   const addon = createRequire(import.meta.url)(join(stagedPackage, 'dist/addon', `${platform()}.node`))
@@ -34,7 +31,7 @@ async function measure({ limits = [], output = 'did the work' } = {}) {
     link.tell(AGENT, { running: { owner: null } })
     link.tell(AGENT, 'turnStarted')
     for (const limit of limits) await pauseCommand(link, limit)
-    return Array.from({ length: SAMPLES + 1 }, () => sample(link, output)).slice(1)
+    return Array.from({ length: SAMPLES + 1 }, () => sample(link)).slice(1)
   } finally {
     await link.chores.save()
     link.release()
@@ -58,7 +55,7 @@ async function pauseCommand(link, rawInput) {
   if (kind !== 'success') throw new Error(`/pause ${rawInput} was refused: ${text}`)
 }
 
-function sample(link, output) {
+function sample(link) {
   let totalMs = 0
   function pass(at) {
     const began = performance.now()
@@ -74,7 +71,7 @@ function sample(link, output) {
     link.tell(AGENT, { replied: { calls, tokens: 110 } })
     pass({ admit: { callId } })
     pass({ start: { callId } })
-    pass({ end: { callId, failed: false, timedOut: false, output } })
+    pass({ end: { callId, failed: false, timedOut: false } })
     link.tell(AGENT, { resultLogged: { callId } })
   }
   return (totalMs * 1000) / (STEPS * GATES_PER_STEP)

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
 import {
-  askUser, bash, eachHost, filesOf, finished, giveItAChance, inCall, isIdle, isPaused, KILLED, NEVER_RAN, pausedBetweenSteps,
+  askUser, bash, eachHost, finished, forgotten, giveItAChance, inCall, isIdle, isPaused, KILLED, NEVER_RAN, pausedBetweenSteps,
   pausedWithHeld, pausedWithInterrupted, RAN_ONCE, readRecord, recordPath, toolResults, work, workParallel, workTimed,
 } from '../support/index.mjs'
 
@@ -23,8 +23,7 @@ eachHost('the commands', (host) => {
     assert.deepEqual(await session.command('/resume'), { kind: 'success', text: 'Resumed.' })
     await finished({ session, script }, 1)
     assert.deepEqual(host.work.runs(call.key), RAN_ONCE)
-    await giveItAChance(host)
-    assert.deepEqual(filesOf(host, session.id), [])
+    await forgotten(host, session.id)
   })
 
   it('/resume with held calls changes nothing, and lists each with its purpose and what to type', async () => {
@@ -165,7 +164,7 @@ eachHost('the commands', (host) => {
       const next = host.model.script([{ calls: [work()] }])
       await session.prompt(next.prompt)
       await finished({ session, script: next }, 1)
-      assert.deepEqual(filesOf(host, session.id), [])
+      await forgotten(host, session.id)
     })
   }
 
@@ -211,7 +210,8 @@ eachHost('the commands', (host) => {
       await session.idle()
       assert.equal((await session.state()).phase, 'idle')
       await giveItAChance(host)
-      assert.deepEqual([host.work.runs(calls[0].key), script.requests.length, filesOf(host, session.id)], [NEVER_RAN, 1, []])
+      assert.deepEqual([host.work.runs(calls[0].key), script.requests.length], [NEVER_RAN, 1])
+      await forgotten(host, session.id)
 
       const next = host.model.script([])
       await session.prompt(next.prompt)
@@ -223,7 +223,7 @@ eachHost('the commands', (host) => {
     const { session, call } = await pausedWithInterrupted(host)
     assert.deepEqual(await session.command('/resume confirm skpi'), {
       kind: 'error',
-      text: 'Unknown word "skpi". Did you mean "skip"? Nothing changed.\nUsage: /resume [confirm] [rerun|skip] [all]',
+      text: 'Unknown word "skpi". Did you mean "skip"? Nothing changed.\nUsage: /resume [confirm] [rerun|skip] [step] [all]',
     })
     for (const line of ['/resume rerun skip', '/cancel claer', '/task-control resmue', `/resume ${'rerun '.repeat(20_000)}`, '/resume 💥\0']) {
       assert.equal((await session.command(line)).kind, 'error')

@@ -9,7 +9,7 @@ import {
 } from '../support/index.mjs'
 
 /** A grandchild that burns CPU until the file `go` exists. */
-const busy = (name) => `echo ${name}-before; (bash -c 'touch ${name}; until [ -e go ]; do :; done'; true); echo ${name}-after`
+const busy = (name) => `echo ${name}-before; (bash -c 'touch ${name}; until [ -e go ] || ((SECONDS > 90)); do :; done'; true); echo ${name}-after`
 /** Descendants that DSH's own kill misses: in a session of their own, with no environment, and deaf to TERM. */
 const ESCAPING = `setsid sleep 300 & env -i setsid sleep 300 & (trap '' TERM; touch ready; sleep 300) & wait`
 
@@ -70,7 +70,7 @@ eachHost('freezing', (host) => {
   freezesAndCarriesOn(host)
 
   it('a process that forks fast does not slip through', async () => {
-    const forker = 'touch ready; for lane in 1 2 3; do (until [ -e go ]; do (sleep 0.05 &); done) & done; wait'
+    const forker = 'touch ready; for lane in 1 2 3; do (until [ -e go ] || ((SECONDS > 90)); do (sleep 0.05 &); done) & done; wait'
     const task = await running(host, [bash(forker)], 'ready')
     for (let round = 0; round < 3; round++) {
       await task.session.command('/pause freeze')
@@ -106,6 +106,20 @@ eachHost('freezing', (host) => {
     assert.match((await session.command('/pause freeze')).text, /Frozen: 1 background job/)
     go()
     await session.command('/cancel')
+  })
+
+  it('a freeze lands while the model waits for the output of a job that it has frozen', async () => {
+    const session = await host.session()
+    const waitForJob = async () => ({ calls: [{ name: 'job_output', arguments: { job_id: (await session.state()).jobs[0].id, wait: true } }] })
+    const script = host.model.script([{ calls: [bash(busy('job'), { run_in_background: true })] }, waitForJob])
+    await session.prompt(script.prompt)
+    await Promise.all([created(session.cwd, 'job'), script.requested(1)])
+    await giveItAChance(host)
+    await session.command('/pause freeze')
+    await session.until(isPaused)
+    writeFileSync(join(session.cwd, 'go'), '')
+    await session.command('/resume')
+    assert.match(toolResults(await script.requested(2))[1].text, /job-before\njob-after/)
   })
 
   it('force overtakes a freeze, and cancel leaves nothing suspended', async () => {
@@ -153,7 +167,7 @@ eachHost('freezing', (host) => {
   for (const [stop, stopAndStart] of Object.entries(STOPS)) {
     it(`after ${stop}, no process is left suspended, and the frozen call counts as interrupted`, async () => {
       // The system itself continues a stopped group that loses its parent, but not a session of its own.
-      const escapee = `setsid bash -c 'touch escapee; until [ -e go ]; do sleep 0.05; done; touch went' & wait`
+      const escapee = `setsid bash -c 'touch escapee; until [ -e go ] || ((SECONDS > 90)); do sleep 0.05; done; touch went' & wait`
       const { session, go } = await running(host, [bash(escapee, { run_in_background: true }), bash(busy('command'))], 'escapee', 'command')
       await session.command('/pause freeze')
       go()

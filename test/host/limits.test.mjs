@@ -89,6 +89,18 @@ eachHost('limits', (host) => {
     await task.session.until(isIdle)
   })
 
+  it('a breakpoint that is set during a pause catches a call that is held already', async () => {
+    const child = host.model.script([{ text: 'About to push', stall: 'middle', calls: [push('pushed')] }])
+    const task = await host.run([{ calls: [subagent(child)] }])
+    await child.requested(0)
+    await task.session.command('/pause')
+    child.release(0)
+    await task.session.until(isPaused)
+    await task.session.command('/pause before bash git push')
+    assert.match((await task.session.command('/resume')).text, /At a breakpoint/)
+    await task.session.command('/cancel')
+  })
+
   for (const choice of ['rerun', 'skip']) {
     it(`a breakpoint holds a call inside a code-mode program (${choice})`, async () => {
       const code = `try { await tools.bash(${JSON.stringify(push('pushed').arguments)}) } catch (error) { return error.message }`

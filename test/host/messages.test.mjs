@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { it } from 'node:test'
 import {
   askUser, bash, eachHost, finished, giveItAChance, inCall, isIdle, isPaused, KILLED, mentions, NEVER_RAN, pausedBetweenSteps,
-  pausedWithHeld, pausedWithInterrupted, RAN_ONCE, sendAsPlugin, toolResults, work,
+  pausedWithHeld, pausedWithInterrupted, RAN_ONCE, sendAsPlugin, stallBeforeStep, STOPS, toolResults, work,
 } from '../support/index.mjs'
 
 /** A task that is in a call, with a background job that ends when the test says so. */
@@ -56,6 +56,66 @@ eachHost('messages', (host) => {
     await session.prompt(next.prompt)
     assert.equal(jobNotices(await finished({ session, script: next }, 0)).length, 1)
     assert.equal(script.requests.length, 1)
+  })
+
+  async function idleWithJob() {
+    const task = await withJob(host)
+    host.work.release(task.call.key)
+    await finished(task, 1)
+    return task
+  }
+
+  it('a task that has ended its turn to wait for a job can be paused, and the notice then waits', async () => {
+    const task = await idleWithJob()
+    assert.match((await task.session.command('/pause')).text, /^Paused\.\nStill running: 1 background job/)
+    await task.endJob()
+    await task.session.until((state) => state.waitingMessages === 1)
+    await giveItAChance(host)
+    assert.equal(task.script.requests.length, 2)
+    await task.session.command('/resume')
+    assert.equal(jobNotices(await finished(task, 2)).length, 1)
+  })
+
+  it('such a task can be cancelled too', async () => {
+    const task = await idleWithJob()
+    assert.match((await task.session.command('/cancel')).text, /^Cancelled/)
+    await task.endJob()
+    await giveItAChance(host)
+    assert.equal(task.script.requests.length, 2)
+  })
+
+  it('a cancelled task stays so through a reload of the plugin', async () => {
+    const task = await withJob(host)
+    await task.session.command('/cancel')
+    await STOPS['an unload'](host)
+    await task.endJob()
+    await giveItAChance(host)
+    assert.equal(task.script.requests.length, 1)
+  })
+
+  it("a prompt that waits behind DSH's maintenance, such as /compact, can be paused", async () => {
+    const [session, script] = [await host.session(), host.model.script([])]
+    await host.evaluate((ctx, id) => void ctx.agents.get(id).runMaintenance(() => (globalThis.maintenance = Promise.withResolvers()).promise), session.id)
+    await session.prompt(script.prompt)
+    assert.match((await session.command('/pause')).text, /^Pausing/)
+    await host.evaluate(() => globalThis.maintenance.resolve())
+    await session.until(isPaused)
+    assert.equal(script.requests.length, 0)
+    await session.command('/resume')
+    await finished({ session, script }, 0)
+  })
+
+  it('a redirect before the first request brings the prompt along, instead of running it afterwards', async () => {
+    const [session, first, instead] = [await host.session(), host.model.script([]), host.model.script([])]
+    const compaction = await stallBeforeStep(host, session.id)
+    await session.prompt(first.prompt)
+    await compaction.started()
+    await session.command('/pause')
+    await compaction.end()
+    await session.until(isPaused)
+    await session.prompt(instead.prompt)
+    const prompts = [first.prompt, instead.prompt]
+    assert.deepEqual([mentions(await finished({ session, script: instead }, 0), prompts), first.requests.length], [prompts, 0])
   })
 
   it("other plugins' messages wait, even as the user's, are counted, and arrive once in order", async () => {
@@ -193,6 +253,18 @@ eachHost('messages', (host) => {
     await session.command('/cancel')
     await giveItAChance(host)
     assert.deepEqual([script.requests.length, (await session.state()).phase], [3, 'idle'])
+  })
+
+  it('a redirect arrives even when the goal round that was held is no longer valid', async () => {
+    const { session, endRound } = await inGoalRound()
+    await session.command('/pause')
+    endRound()
+    await session.until((state) => state.paused)
+    await giveItAChance(host)
+    await session.command('/goal clear')
+    const instead = host.model.script([])
+    await session.prompt(instead.prompt)
+    await finished({ session, script: instead }, 0)
   })
 
   it('a goal goes on after a restart and a resume', async () => {

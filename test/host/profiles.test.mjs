@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import {
   bashNeedingApproval, eachHost, finished, giveItAChance, hostVersions, inCall, isIdle, isPaused, KILLED, mentions, pausedBetweenSteps,
-  pausedWithHeld, RAN_ONCE, sendAsPlugin, startHeadless, startHost, toolResults, work,
+  pausedWithHeld, RAN_ONCE, sendAsPlugin, stallBeforeStep, startHeadless, startHost, toolResults, work,
 } from '../support/index.mjs'
 
 eachHost('the default permission mode', { permission: 'default' }, (host) => {
@@ -95,20 +95,11 @@ eachHost('work beyond the gates', (host) => {
 
   it("DSH's own work before a step, such as a compaction, finishes before the pause lands", async () => {
     const task = await inCall(host)
-    await host.evaluate((ctx, id) => {
-      globalThis.compaction = { started: Promise.withResolvers(), done: Promise.withResolvers() }
-      const stop = ctx.on('agent/pre-step', async ({ agent }, next) => {
-        if (agent.id !== id) return next()
-        stop()
-        globalThis.compaction.started.resolve()
-        await globalThis.compaction.done.promise
-        return next()
-      })
-    }, task.session.id)
+    const compaction = await stallBeforeStep(host, task.session.id)
     host.work.release(task.call.key)
-    await host.evaluate(() => globalThis.compaction.started.promise)
+    await compaction.started()
     assert.match((await task.session.command('/pause')).text, /^Pausing/)
-    await host.evaluate(() => globalThis.compaction.done.resolve())
+    await compaction.end()
     await task.session.until(isPaused)
     assert.equal(task.script.requests.length, 1)
     await task.session.command('/resume')

@@ -166,18 +166,20 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
     })
   }
 
-  it('with afterRestart "continue" a task carries on, but not over an unknown outcome, a pause, or twice without progress', async () => {
+  it('with afterRestart "continue" a task carries on, but not over an unknown outcome, a pause, a budget, or twice without progress', async () => {
     await set({ 'recovery.afterRestart': 'continue' })
+    await host.restart({ rows: [] })
     const [calling, paused] = [await inCall(host), await pausedBetweenSteps(host)]
-    const task = await reasoning()
-    await host.restart({ signal: 'SIGKILL', rows: [] })
+    const [task, overBudget] = [await reasoning(), await reasoning()]
+    await overBudget.session.command('/pause after 1s')
+    await host.restart({ signal: 'SIGKILL' })
     await task.script.requested(1, 2)
     await calling.session.until((state) => state.interruptedTool)
 
     await host.restart({ signal: 'SIGKILL' })
     await task.session.events()
     await giveItAChance(host)
-    assert.deepEqual([task, calling, paused].map(({ script }) => script.requests.length), [3, 1, 1])
+    assert.deepEqual([task, calling, paused, overBudget].map(({ script }) => script.requests.length), [3, 1, 1, 2])
     for (const { session } of [task, calling, paused]) assert.equal((await session.state()).paused, true)
   })
 })

@@ -1,9 +1,10 @@
 // A pause survives a crash, a shutdown and an unload.
 import assert from 'node:assert/strict'
+import { mkdirSync, rmdirSync } from 'node:fs'
 import { it } from 'node:test'
 import {
-  eachHost, filesOf, finished, giveItAChance, inCall, isIdle, isPaused, mentions, NEVER_RAN, pausedBetweenSteps, pausedWithHeld,
-  pausedWithInterrupted, RAN_ONCE, sendAsPlugin, STOPS, subagent, work, workParallel,
+  eachHost, finished, forgotten, giveItAChance, inCall, isIdle, isPaused, mentions, NEVER_RAN, pausedBetweenSteps, pausedWithHeld,
+  pausedWithInterrupted, RAN_ONCE, recordPath, sendAsPlugin, stallBeforeStep, STOPS, subagent, work, workParallel,
 } from '../support/index.mjs'
 
 const notes = (request) => request.messages.filter(({ text }) => text?.startsWith('[task-control]')).map(({ text }) => text)
@@ -89,7 +90,7 @@ eachHost('restarts', (host) => {
       for (const { session } of [cancelled, pausing]) assert.equal((await host.service('cancel', session.id)).ok, true)
       await giveItAChance(host)
       for (const { key } of [...held.calls, ...cancelled.calls, ...redirected.calls]) assert.deepEqual(host.work.runs(key), NEVER_RAN)
-      assert.deepEqual(all.flatMap(({ session }) => filesOf(host, session.id)), [])
+      await forgotten(host, ...all.map(({ session }) => session.id))
       assert.equal(child.requests.length, 1)
     })
   }
@@ -126,6 +127,51 @@ eachHost('restarts', (host) => {
     await task.session.command('/resume rerun')
     assert.equal(notes(await finished(task, 1)).length, 1)
     assert.doesNotMatch(host.log(), /task-control:/)
+  })
+
+  it('a plugin that is loaded in the middle of a step holds the rest of it, and knows the prompt', async () => {
+    const [running, later] = [work({ hold: true }), work()]
+    const { session, script } = await host.run([{ calls: [running, later] }, { status: 401 }])
+    await host.work.started(running.key)
+    await STOPS['an unload'](host)
+    assert.match((await session.command('/pause')).text, /Waiting for: work/)
+    host.work.release(running.key)
+    assert.deepEqual((await session.until(isPaused)).deferredTools.map(({ callId }) => callId), [script.callId(0, 1)])
+    assert.deepEqual(host.work.runs(later.key), NEVER_RAN)
+    await session.command('/resume rerun')
+    await session.until((state) => state.pause?.cause === 'badKey')
+    await session.command('/cancel')
+  })
+
+  it('a crash loses no prompt that was taken but not yet logged, and asks about a subagent that was running', async () => {
+    const childCall = work({ hold: true })
+    const parent = await host.run([{ calls: [subagent(host.model.script([{ calls: [childCall] }]), { background: true })] }])
+    await host.work.started(childCall.key)
+    const [session, script] = [await host.session(), host.model.script([])]
+    const { started } = await stallBeforeStep(host, session.id)
+    await session.prompt(script.prompt)
+    await started()
+    await giveItAChance(host)
+    await host.restart({ signal: 'SIGKILL' })
+
+    await session.command('/resume')
+    assert.deepEqual(mentions(await finished({ session, script }, 0), [script.prompt]), [script.prompt])
+    assert.match((await parent.session.command('/resume')).text, /Interrupted, outcome unknown: subagent/)
+    await parent.session.command('/cancel')
+  })
+
+  it('a resume that could not be saved says so, and a crash then repeats no call', async () => {
+    const task = await pausedWithHeld(host, [work()], [{ text: 'Never finished', stall: 'middle' }])
+    const draft = recordPath(host, task.session.id).replace(/json$/, 'draft')
+    mkdirSync(draft)
+    assert.match((await task.session.command('/resume rerun')).text, /could not be saved/)
+    await task.script.requested(1)
+    await host.stop('SIGKILL')
+    rmdirSync(draft)
+    await host.restart()
+    await task.session.events()
+    assert.deepEqual((await task.session.state()).calls, [])
+    await task.session.command('/cancel')
   })
 
   it('a record is dropped when its session went on while the plugin was off', async () => {

@@ -42,7 +42,7 @@ eachHost('the service and the route', (host) => {
       deferredTools: [asTool(later, 1)],
       resumeContent: [{ type: 'text', text: script.prompt }],
     })
-    assert.deepEqual(readRecord(host, session.id).pause.calls.map(({ state }) => state), ['started', 'held'])
+    assert.deepEqual(readRecord(host, session.id).pause.calls.map(({ state }) => state), ['interrupted', 'held'])
     assert.deepEqual((await host.service('list')).filter(isPaused).map(({ sessionId }) => sessionId), [session.id])
 
     assert.match((await host.service('cancel', session.id)).text, /Killed: work/)

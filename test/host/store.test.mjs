@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, r
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
 import {
-  eachHost, filesOf, finished, giveItAChance, inCall, isIdle, isPaused, KILLED, pausedBetweenSteps, pausedWithHeld, recordPath, startHost,
+  eachHost, finished, forgotten, giveItAChance, inCall, isIdle, isPaused, KILLED, pausedBetweenSteps, pausedWithHeld, recordPath, startHost,
 } from '../support/index.mjs'
 
 const poll = async (host, version) => (await host.route({ action: { op: 'poll', version } })).snapshot
@@ -48,7 +48,7 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     const wrong = '{ "defaultMode": "frce" }'
     writeFileSync(settingsFile(), wrong)
     const { settingsProblems, settings } = await snapshotWhere(host, (it) => it.settingsProblems.length > 0)
-    assert.match(settingsProblems[0], /settings\.json: defaultMode cannot be "frce"; it takes safe, force/)
+    assert.match(settingsProblems[0], /settings\.json: defaultMode cannot be "frce"; it takes safe, freeze, force/)
     assert.equal(settings.defaultMode, 'safe')
     assert.match((await (await host.session()).command('/task-control')).text, /"frce"/)
     assert.match((await change({ safeReasoning: 'wait' })).reply.error, /not saved[^]*"frce"/)
@@ -86,7 +86,7 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     assert.equal((await session.command('/resume')).kind, 'error')
     await session.command('/resume confirm skip')
     assert.match((await finished({ session, script }, 1)).messages.map(({ text }) => text).join(), /outcome is unknown\. The user chose to skip/)
-    assert.deepEqual(filesOf(host, session.id), [])
+    await forgotten(host, session.id)
   })
 
   it('a truncated record is set aside, the user is told, and its task stays paused', async () => {
@@ -152,7 +152,7 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     await deleted.session.until(isIdle)
     await task.session.command('/resume')
     await finished(task, 1)
-    assert.deepEqual(filesOf(host, deleted.session.id), [])
+    await forgotten(host, deleted.session.id)
   })
 
   it('the frozen record of format 1 opens whole', async () => {

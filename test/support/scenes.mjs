@@ -1,7 +1,8 @@
 // Situations and checks that many host tests start from.
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import { work } from './calls.mjs'
+import { withDeadline } from './waiting.mjs'
 
 export const isPaused = (state) => state.phase === 'paused'
 export const isPausing = (state) => state.phase === 'pausing'
@@ -84,9 +85,15 @@ export const recordPath = (host, sessionId) => join(host.stateDir, 'tasks', `s-$
 
 export const readRecord = (host, sessionId) => JSON.parse(readFileSync(recordPath(host, sessionId), 'utf8'))
 
-/** The state folder's files that belong to a session. */
-export const filesOf = (host, sessionId) =>
-  readdirSync(host.stateDir, { recursive: true }).filter((name) => name.includes(sessionId))
+/** Resolves once the state folder has no file of these sessions. */
+export async function forgotten(host, ...sessionIds) {
+  const left = () => readdirSync(host.stateDir, { recursive: true }).filter((name) => sessionIds.some((id) => name.includes(id)))
+  const { promise, resolve } = Promise.withResolvers()
+  const check = () => left().length === 0 && resolve()
+  const watchers = [host.stateDir, join(host.stateDir, 'tasks')].map((folder) => watch(folder, check))
+  check()
+  await withDeadline(promise, () => `these files to go: ${left()}`).finally(() => watchers.forEach((it) => it.close()))
+}
 
 /** The states of a task's subagents, parents first. */
 export async function subagentsOf(host, sessionId) {
@@ -103,4 +110,19 @@ export const STOPS = {
     await host.setPluginLoaded(false)
     await host.setPluginLoaded(true)
   },
+}
+
+/** Makes DSH's own work before the session's next step take until `end`, as a compaction does. */
+export async function stallBeforeStep(host, sessionId) {
+  await host.evaluate((ctx, id) => {
+    const stall = (globalThis.stall = { started: Promise.withResolvers(), ended: Promise.withResolvers() })
+    const stop = ctx.on('agent/pre-step', async ({ agent }, next) => {
+      if (agent.id !== id) return next()
+      stop()
+      stall.started.resolve()
+      await stall.ended.promise
+      return next()
+    })
+  }, sessionId)
+  return { started: () => host.evaluate(() => globalThis.stall.started.promise), end: () => host.evaluate(() => globalThis.stall.ended.resolve()) }
 }

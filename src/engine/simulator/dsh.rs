@@ -318,6 +318,7 @@ impl World {
                 self.check_may_start(id);
             }
             *self.wait(id, call) = match passage {
+                Passage::Now(Verdict::Report) => Wait::Given(Verdict::Pass),
                 Passage::Now(verdict) => Wait::Given(verdict),
                 Passage::Later(ticket) => Wait::Held(ticket),
             };
@@ -374,9 +375,7 @@ impl World {
             CallPlace::Body if child.is_some_and(|child| self.agents.contains_key(&child)) => return,
             CallPlace::Admit => Gate::Admit { call_id: call_id.clone() },
             CallPlace::Start => Gate::Start { call_id: call_id.clone() },
-            CallPlace::Body | CallPlace::End => {
-                Gate::End { call_id: call_id.clone(), failed, timed_out: false, output: String::new() }
-            }
+            CallPlace::Body | CallPlace::End => Gate::End { call_id: call_id.clone(), failed, timed_out: false },
         };
         if place == CallPlace::Body {
             self.agent(id).calls[at].at = CallPlace::End;

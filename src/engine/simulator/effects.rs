@@ -108,13 +108,13 @@ impl World {
         }
         for write in mem::take(&mut self.writing) {
             self.trace(|| format!("wrote {} #{}: {:?}", write.session, write.revision, write.record));
-            match write.record {
+            match write.record.clone() {
                 Some(record) => self
                     .disk
                     .insert(write.session.clone(), Stored { record, written_at: self.engine.io.now, problem: None }),
                 None => self.disk.remove(&write.session),
             };
-            self.engine.saved(&write.session, write.revision, None);
+            self.engine.saved(&write, None);
             self.perform_effects();
         }
     }
