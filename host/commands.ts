@@ -26,7 +26,10 @@ export function mountCommands(outer: Context, commands: Commands): void {
       const registry = agent.ctx.get('commands')
       if (!registry || parentOf(agent)) return
       const free = commands.short.filter((name) => !registry.find(agent, name))
-      mounted.set(agent, free.map((name) => commands.register(registry, name)))
+      mounted.set(
+        agent,
+        free.map((name) => commands.register(registry, name)),
+      )
     }
 
     function unmountAll(): void {

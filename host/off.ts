@@ -17,6 +17,7 @@ export function explainAbsence(ctx: Context, error: unknown): void {
   mountRoute(ctx, async () => refusal(503, text))
   mountCommands(ctx, {
     short: ['pause', 'resume', 'cancel', 'jobs'],
-    register: (registry, name) => registry.register({ name, description: text, input: { hint: '…' }, handler: () => ({ kind: 'error', text }) }),
+    register: (registry, name) =>
+      registry.register({ name, description: text, input: { hint: '…' }, handler: () => ({ kind: 'error', text }) }),
   })
 }

@@ -12,5 +12,6 @@ export function setGoalArmed(ctx: Context, agent: Agent, armed: boolean): void {
   const goal = goals?.get(agent)
   if (!goals || !goal || isGoalArmed(ctx, agent) === armed) return
   if (!armed) goals.disarm(agent)
-  else if (goal.phase === 'active' || goal.phase === 'paused') goals.resume(agent, { id: goal.id, revision: goal.revision })
+  else if (goal.phase === 'active' || goal.phase === 'paused')
+    goals.resume(agent, { id: goal.id, revision: goal.revision })
 }

@@ -4,8 +4,14 @@ import type { Queue } from '../../generated/Queue.ts'
 import { fromMail } from './messages.ts'
 import type { Agent, Message } from './types.ts'
 
-export function findQueued({ inbox }: Agent, id: string): { message: Message; queue: Queue; index: number } | undefined {
-  for (const [queue, messages] of [['next-step', inbox.nextStep], ['next-turn', inbox.nextTurn]] as const) {
+export function findQueued(
+  { inbox }: Agent,
+  id: string,
+): { message: Message; queue: Queue; index: number } | undefined {
+  for (const [queue, messages] of [
+    ['next-step', inbox.nextStep],
+    ['next-turn', inbox.nextTurn],
+  ] as const) {
     const index = messages.findLastIndex((message) => message.id === id)
     const message = messages[index]
     if (message) return { message, queue, index }

@@ -22,7 +22,13 @@ export function jobsOf(jobs: JobRegistry, agent: Agent): JobInfo[] {
     .list(callerFor(jobs, agent))
     .filter((job) => (job.owner ?? job.ownerSession) === agent.id)
     .map(({ id, label, status, startedAt, finishedAt }) => {
-      return { id, label: label.slice(0, LABEL_LIMIT).toWellFormed(), status, startedAt, finishedAt: finishedAt ?? null }
+      return {
+        id,
+        label: label.slice(0, LABEL_LIMIT).toWellFormed(),
+        status,
+        startedAt,
+        finishedAt: finishedAt ?? null,
+      }
     })
 }
 
@@ -30,7 +36,10 @@ export function jobsOf(jobs: JobRegistry, agent: Agent): JobInfo[] {
 export function peekOutput(jobs: JobRegistry, agent: Agent, id: string): string | undefined {
   const total = jobs.list(callerFor(jobs, agent)).find((job) => job.id === id)?.output?.total ?? 0
   const from = Math.max(0, total - OUTPUT_BYTES)
-  const text = jobs.readAt?.(id, from, agent.id).chunks.map((chunk) => chunk.text).join('')
+  const text = jobs
+    .readAt?.(id, from, agent.id)
+    .chunks.map((chunk) => chunk.text)
+    .join('')
   return text && (from > 0 ? `…${text.slice(-OUTPUT_BYTES)}` : text).toWellFormed()
 }
 

@@ -26,7 +26,10 @@ export function callsOf({ message }: Answer): ToolCall[] {
 
 /** Tokens read from the provider's cache are left out: they are the same history again at every step. */
 export function tokensOf({ usage }: Answer): number {
-  return Math.max(0, Math.round((usage?.inputTokens ?? 0) + (usage?.cacheWriteTokens ?? 0) + (usage?.outputTokens ?? 0))) || 0
+  return (
+    Math.max(0, Math.round((usage?.inputTokens ?? 0) + (usage?.cacheWriteTokens ?? 0) + (usage?.outputTokens ?? 0))) ||
+    0
+  )
 }
 
 /** Reads back to the start of the turn that was open at `since`. */
@@ -70,7 +73,11 @@ export function readLogTail(session: Session, since: number): LogTail {
 }
 
 /** Where the last turn of a live agent stands: its prompt, and the calls that have no result yet. */
-export function readLastTurn(session: Session): { prompt: Mail | null; openCalls: [ToolCall, boolean][]; ending: Ending } {
+export function readLastTurn(session: Session): {
+  prompt: Mail | null
+  openCalls: [ToolCall, boolean][]
+  ending: Ending
+} {
   const progress = new Map<string, 'started' | 'finished'>()
   let prompt: Mail | null = null
   let openCalls: [ToolCall, boolean][] | undefined

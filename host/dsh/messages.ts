@@ -14,7 +14,13 @@ const OWN_KINDS_FORMAT = 4
 export function toMail(message: Message, queue: Queue): Mail {
   const text = message.content.map((block) => block.text ?? '').join(' ')
   const origin = originOf(message)
-  return { id: message.id, origin, queue, text: text.slice(0, TEXT_LIMIT).toWellFormed(), json: JSON.stringify(message) }
+  return {
+    id: message.id,
+    origin,
+    queue,
+    text: text.slice(0, TEXT_LIMIT).toWellFormed(),
+    json: JSON.stringify(message),
+  }
 }
 
 /** The message may have been stored by another version of DSH. */

@@ -19,5 +19,8 @@ export async function storedSessionIds(ctx: Context): Promise<Set<string> | unde
 
 /** In code mode too, where the model is offered only the program tool. */
 export function toolNames(ctx: Context, agent: Agent): string[] | undefined {
-  return ctx.get('tools')?.schemas(agent).map(({ name }) => name)
+  return ctx
+    .get('tools')
+    ?.schemas(agent)
+    .map(({ name }) => name)
 }

@@ -176,7 +176,11 @@ interface Services {
   subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
   typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }
   webServer: {
-    register(route: { kind: 'exact'; path: string; handler(request: IncomingMessage, response: ServerResponse): Promise<void> }): Disposer
+    register(route: {
+      kind: 'exact'
+      path: string
+      handler(request: IncomingMessage, response: ServerResponse): Promise<void>
+    }): Disposer
   }
 }
 
@@ -195,7 +199,10 @@ interface Events {
   'agent/inbox/discarded'(payload: { agent: Agent; message: Message }): void
   'agent/pre-step'(payload: Turn & { messages: Message[] }, next: Next<unknown>): Promise<unknown>
   'agent/request'(payload: Turn, next: Next<unknown>): Promise<unknown>
-  'agent/request-error'(payload: Turn & { failure: Failure }, next: Next<{ kind: string } | undefined>): Promise<unknown>
+  'agent/request-error'(
+    payload: Turn & { failure: Failure },
+    next: Next<{ kind: string } | undefined>,
+  ): Promise<unknown>
   'approval/request'(question: Question, next: Next<unknown>): Promise<unknown>
   'commands/change'(): void
   'goal/changed'(payload: { agent: Agent }): void

@@ -28,12 +28,17 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       let verdict = await link.gate(agent, { start: { callId } }, outer)
       for (let attempt = body; verdict.kind !== 'skip'; attempt = again) {
         exec.signal = outer.aborted ? outer : killer.signal
-        const running = withJobReported(link, exec, currentCall.run({ agent, callId }, async () => attempt()))
+        const running = withJobReported(
+          link,
+          exec,
+          currentCall.run({ agent, callId }, async () => attempt()),
+        )
         const result = await running.catch((error: unknown) => ({ error }))
         if (killer.signal.aborted) link.killers.set(key, (killer = new AbortController()))
         const { isError, value } = 'content' in result ? result : { isError: true, value: undefined }
         const ending = link.gate(agent, { end: { callId, failed: isError, timedOut: value?.timedOut === true } }, outer)
-        if ('kind' in ending && ending.kind === 'report') link.tell(agent, { output: { callId, output: textOf(result) } })
+        if ('kind' in ending && ending.kind === 'report')
+          link.tell(agent, { output: { callId, output: textOf(result) } })
         verdict = await ending
         if (verdict.kind === 'rerun' || verdict.kind === 'skip') continue
         if ('content' in result) return result

@@ -11,13 +11,19 @@ export function followProcesses(outer: Context, link: Link): void {
     const variable = link.core.markVariable
     function mark(exec: Execution): Record<string, string> {
       if (!exec.agent) return {}
-      const spawning = { callId: exec.rootCallId.toWellFormed(), mark: randomUUID(), timeoutMs: commandTimeout(ctx, exec) }
+      const spawning = {
+        callId: exec.rootCallId.toWellFormed(),
+        mark: randomUUID(),
+        timeoutMs: commandTimeout(ctx, exec),
+      }
       marks.set(exec, spawning.mark)
       link.tell(exec.agent.id, { spawning })
       return { [variable]: spawning.mark }
     }
     const variables = { [variable]: { description: 'Lets task-control find the processes of this call.' } }
-    ctx.effect(() => ctx.shellEnv.register({ name: 'task-control', variables, resolve: (exec) => link.guard(() => mark(exec)) ?? {} }))
+    ctx.effect(() =>
+      ctx.shellEnv.register({ name: 'task-control', variables, resolve: (exec) => link.guard(() => mark(exec)) ?? {} }),
+    )
   })
 
   outer.inject(['jobs'], (ctx) => {

@@ -50,7 +50,12 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
       if (code === CUT.reason?.failure?.code) return RETRY
       const action = await next()
       if (action?.kind === 'retry') return action
-      const failure = { code, status: status ?? null, retryAfterMs: providerRetryAfterMs ?? null, message: message.toWellFormed() }
+      const failure = {
+        code,
+        status: status ?? null,
+        retryAfterMs: providerRetryAfterMs ?? null,
+        message: message.toWellFormed(),
+      }
       return (await link.gate(agent.id, { failure })).kind === 'rerun' ? RETRY : action
     },
     { prepend: true },

@@ -97,9 +97,12 @@ impl Takes {
             Self::OneOf(allowed) => allowed.contains(&word.as_str()).then(|| word.into()),
             Self::Switch if ["true", "on", "yes", "1"].contains(&word.as_str()) => Some(true.into()),
             Self::Switch => ["false", "off", "no", "0"].contains(&word.as_str()).then(|| false.into()),
-            Self::Number(least, most) => {
-                word.parse::<u64>().ok().filter(|it| (least..=most).contains(it)).map(Value::from)
-            }
+            Self::Number(least, most) => word
+                .trim_end_matches(".0")
+                .parse::<u64>()
+                .ok()
+                .filter(|it| (least..=most).contains(it))
+                .map(Value::from),
             Self::Text { .. } if word.is_empty() => Some(Value::Null),
             Self::Text { limit } => value.as_str().filter(|text| text.chars().count() <= limit).map(Value::from),
         }
@@ -167,7 +170,7 @@ mod tests {
 
     #[test]
     fn keys_and_values_are_read_as_people_type_them() {
-        let typed = json!({ "DEFAULT_MODE": " Force ", "safereasoning": "ＳＴＯＰ", "Recovery": { "enabled": "No", "max-attempts": "2" } });
+        let typed = json!({ "DEFAULT_MODE": " Force ", "safereasoning": "ＳＴＯＰ", "Recovery": { "enabled": "No", "max-attempts": "2", "maxContinuations": 4.0 } });
         let (settings, mistakes) = read(&typed);
         assert_eq!((settings.default_mode, settings.safe_reasoning), (Mode::Force, Reasoning::Stop));
         assert_eq!((settings.recovery.enabled, settings.recovery.max_attempts, mistakes), (false, 2, Vec::new()));

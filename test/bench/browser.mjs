@@ -1,7 +1,7 @@
 // How long a landed pause takes to show, in every visible tab of one browser.
 import { launchBrowser, openSession, startHost, work } from '../support/index.mjs'
 
-const TAB_COUNTS = [1, 8]
+const TAB_COUNTS = [1, 2, 8]
 const PAUSES = 15
 
 /** Resolves with `{ tabs, samples }` for each count of tabs. A sample is one tab's delay for one pause, in ms. */

@@ -11,7 +11,7 @@ import { freeze } from './freeze.mjs'
 import { gate } from './gate.mjs'
 import { invisible } from './invisible.mjs'
 import { longSession } from './long-session.mjs'
-import { neverPaused } from './never-paused.mjs'
+import { neverPaused, neverPausedSlowModel } from './never-paused.mjs'
 import { pauseAll } from './pause-all.mjs'
 import { resume } from './resume.mjs'
 import { shown } from './shown.mjs'
@@ -26,6 +26,7 @@ const HOST_ROWS = {
   resume,
   browser: shown,
   'never-paused': neverPaused,
+  'never-paused-100ms': neverPausedSlowModel,
   'pause-all': pauseAll,
   'long-session': longSession,
   boot,

@@ -1,9 +1,10 @@
 // What the plugin costs a 200-step task that is never paused, plain and with a budget and 20 breakpoints.
 //
-// The model and the tool answer at once, which is the worst case. Hosts with and without the plugin boot side by
-// side, warm up on a shorter task, and then take turns step by step in a random order, so that all meet the same
-// noise. A task's time is the sum over its steps, from the model's answer until the next request reaches it.
-// Steps in one process are not independent, so each boot gives one sample of the difference.
+// The model and the tool answer at once, which is the worst case. Three hosts run side by side and take turns step
+// by step in a random order, so that all meet the same noise. A task's time is the sum over its steps, from the
+// model's answer until the next request reaches it. One process can be faster than another by more than the plugin
+// costs, so the hosts swap roles (row off, plain, with limits), and one sample is a cycle in which each had each role.
+// With a model that takes 100 ms to answer, that wait counts too, and the mostly idle hosts run side by side.
 // Writes are the files replaced or removed in the state folder, from the prompt to the end, less the set-up's own.
 import { mkdirSync, watch } from 'node:fs'
 import { join } from 'node:path'
@@ -14,20 +15,38 @@ import { difference, summary } from './figures.mjs'
 
 const STEPS = 200
 const WARM_UP_STEPS = 60
-const BOOTS = 4
+const ROLES = 3
+const CYCLES = 4
 /** The write for a turn's end follows the idle, and may not come at all, so there is no event to wait for. */
 const LAST_WRITE_MS = 200
 
 /** What follows `/pause` to set a budget and breakpoints that never fire. */
 export const LIMITS = ['after 100000 steps', ...Array.from({ length: 20 }, (_, at) => `before work never-${at}`)]
 
-export async function* neverPaused({ version, against }) {
+export const neverPaused = (options) => measure(options, 0)
+export const neverPausedSlowModel = (options) => measure(options, 100)
+
+async function* measure({ version, against }, answerMs) {
   const variant = (plugin, limits = []) => ({ plugin, limits, runs: [] })
   const [none, plain, limited, other] = [variant(false), variant(true), variant(true, LIMITS), variant(against)]
   const variants = [none, plain, limited, ...(against ? [other] : [])]
-  for (let boot = 0; boot < BOOTS; boot++) await measureBoot(version, variants)
+  await using cleanUp = new AsyncDisposableStack()
+  const boot = async ({ plugin }) =>
+    cleanUp.adopt(await startHost(version, { plugin: plugin || true }), (it) => it.close())
+  const hosts = await Promise.all(variants.map(boot))
+  const hostIn = (round) => (it) => hosts[it === other ? ROLES : (variants.indexOf(it) + round) % ROLES]
 
-  yield* linesOf('200 steps, never paused', none, plain, against && !other.error ? other : undefined)
+  for (let round = 0; round < ROLES; round++) await measureRound(variants, hostIn(round), WARM_UP_STEPS, 0)
+  for (const it of variants) it.runs = []
+  for (let round = 0; round < ROLES * CYCLES; round++) await measureRound(variants, hostIn(round), STEPS, answerMs)
+  for (const it of variants) it.runs = byCycle(it.runs)
+
+  yield* linesOf(
+    `200 steps, never paused, ${answerMs} ms an answer`,
+    none,
+    plain,
+    against && !other.error ? other : undefined,
+  )
   yield* linesOf('The same with a budget and 20 breakpoints', none, limited)
   if (other.error) console.error(`The other plugin failed: ${other.error.message}`)
 }
@@ -35,12 +54,19 @@ export async function* neverPaused({ version, against }) {
 function* linesOf(label, none, ours, other) {
   if (none.error ?? ours.error) throw none.error ?? ours.error
   const times = ({ runs }) => summary(runs.map(({ ms }) => ms))
-  const extra = ({ runs }) => difference(runs.map(({ ms }, at) => (ms / none.runs[at].ms - 1) * 100), '%', 1)
+  const extra = ({ runs }) =>
+    difference(
+      runs.map(({ ms }, at) => (ms / none.runs[at].ms - 1) * 100),
+      '%',
+      1,
+    )
   const mostWrites = ({ runs }) => Math.max(...runs.map(({ writes }) => writes))
 
   yield { label, none: times(none), ours: times(ours), other: other && times(other) }
   const { text, met } = extra(ours)
   yield { label: '… time, over no plugin', ours: text, other: other && extra(other).text, target: '1%', met }
+  const perStep = ours.runs.map(({ ms }, at) => (ms - none.runs[at].ms) / STEPS)
+  yield { label: '… that is, for each step', ours: difference(perStep, 'ms', Infinity).text }
   const writes = mostWrites(ours)
   const target = "2: its turn's start and end"
   yield { label: '… writes, at most', ours: writes, other: other && mostWrites(other), target, met: writes <= 2 }
@@ -57,23 +83,40 @@ async function inTurn(variants, action) {
 
 const inParallel = (variants, action) => Promise.all(variants.map((variant) => inTurn([variant], action)))
 
-async function measureBoot(version, variants) {
-  await using cleanUp = new AsyncDisposableStack()
+/** Runs each variant's task once, on the host that is given for it. */
+async function measureRound(variants, hostOf, steps, answerMs) {
+  using cleanUp = new DisposableStack()
   const tasks = new Map()
-  async function prepare(variant) {
-    const host = cleanUp.adopt(await startHost(version, { plugin: variant.plugin }), (started) => started.close())
-    const warmUp = await startTask(host, variant.limits, WARM_UP_STEPS, cleanUp)
-    for (let step = 0; step < WARM_UP_STEPS; step++) await warmUp.takeStep(step)
-    await warmUp.finish()
-    tasks.set(variant, await startTask(host, variant.limits, STEPS, cleanUp))
+  await inParallel(variants, async (variant) => {
+    if (typeof variant.plugin === 'boolean') await hostOf(variant).setPluginLoaded(variant.plugin)
+    tasks.set(variant, await startTask(hostOf(variant), variant.limits, steps, cleanUp))
+  })
+  async function runAlone(variant) {
+    await delay((variants.indexOf(variant) * answerMs) / variants.length)
+    for (let step = 0; step < steps; step++) await tasks.get(variant).takeStep(step, answerMs)
   }
-  await inParallel(variants, prepare)
-  for (let step = 0; step < STEPS; step++) await inTurn(variants, (variant) => tasks.get(variant).takeStep(step))
+  if (answerMs > 0) await inParallel(variants, runAlone)
+  else for (let step = 0; step < steps; step++) await inTurn(variants, (it) => tasks.get(it).takeStep(step, 0))
   await inParallel(variants, async (variant) => variant.runs.push(await tasks.get(variant).finish()))
 }
 
+/** The mean time and the most writes of each cycle's rounds. */
+function byCycle(runs) {
+  return Array.from({ length: CYCLES }, (_, cycle) => {
+    const rounds = runs.slice(cycle * ROLES, (cycle + 1) * ROLES)
+    return {
+      ms: rounds.reduce((sum, { ms }) => sum + ms, 0) / ROLES,
+      writes: Math.max(...rounds.map((it) => it.writes)),
+    }
+  })
+}
+
 async function startTask(host, limits, count, cleanUp) {
-  const steps = Array.from({ length: count }, () => ({ stall: 'start', text: 'Now for the next part', calls: [work()] }))
+  const steps = Array.from({ length: count }, () => ({
+    stall: 'start',
+    text: 'Now for the next part',
+    calls: [work()],
+  }))
   const writes = cleanUp.use(watchWrites(host.stateDir))
   const { session, script } = await host.run([...steps, { stall: 'start' }])
   await script.requested(0)
@@ -83,10 +126,11 @@ async function startTask(host, limits, count, cleanUp) {
 
   let ms = 0
   return {
-    async takeStep(step) {
-      const answeredAt = now()
+    async takeStep(step, answerMs) {
+      const began = now()
+      if (answerMs > 0) await delay(answerMs)
       script.release(step)
-      ms += (await script.requested(step + 1)).receivedAt - answeredAt
+      ms += (await script.requested(step + 1)).receivedAt - began
     },
     async finish() {
       script.release(count)

@@ -4,8 +4,27 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
 import {
-  askUser, bash, eachHost, finished, forgotten, giveItAChance, inCall, isIdle, isPaused, KILLED, NEVER_RAN, pausedBetweenSteps,
-  pausedWithHeld, pausedWithInterrupted, RAN_ONCE, readRecord, recordPath, toolResults, work, workParallel, workTimed,
+  askUser,
+  bash,
+  eachHost,
+  finished,
+  forgotten,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  KILLED,
+  NEVER_RAN,
+  pausedBetweenSteps,
+  pausedWithHeld,
+  pausedWithInterrupted,
+  RAN_ONCE,
+  readRecord,
+  recordPath,
+  toolResults,
+  work,
+  workParallel,
+  workTimed,
 } from '../support/index.mjs'
 
 eachHost('the commands', (host) => {
@@ -27,7 +46,10 @@ eachHost('the commands', (host) => {
   })
 
   it('/resume with held calls changes nothing, and lists each with its purpose and what to type', async () => {
-    const { session, calls } = await pausedWithHeld(host, [work({ description: 'First thing' }), bash('echo second', { description: 'Second thing' })])
+    const { session, calls } = await pausedWithHeld(host, [
+      work({ description: 'First thing' }),
+      bash('echo second', { description: 'Second thing' }),
+    ])
     const reply = await session.command('/resume')
     assert.equal(reply.kind, 'error')
     assert.match(reply.text, /Held, not started: work .*\(First thing\)\n.*bash `echo second` \(Second thing\)/)
@@ -42,12 +64,18 @@ eachHost('the commands', (host) => {
     const task = await pausedWithHeld(host, [work(), workParallel(), workParallel()])
     assert.equal((await task.session.command('/resume skip')).text, 'Resumed: skipped 3 calls.')
     const results = toolResults(await finished(task, 1))
-    assert.deepEqual(results.map(({ text }) => text), Array(3).fill('Error: The user chose to skip this call. It had not started.'))
+    assert.deepEqual(
+      results.map(({ text }) => text),
+      Array(3).fill('Error: The user chose to skip this call. It had not started.'),
+    )
     for (const { key } of task.calls) assert.deepEqual(host.work.runs(key), NEVER_RAN)
   })
 
   it('a skip ends with its step, even when the next step uses the same call id', async () => {
-    const [skipped, later] = [{ ...work(), id: 'call_0' }, { ...work(), id: 'call_0' }]
+    const [skipped, later] = [
+      { ...work(), id: 'call_0' },
+      { ...work(), id: 'call_0' },
+    ]
     const task = await pausedWithHeld(host, [skipped], [{ calls: [later] }])
     await task.session.command('/resume confirm skip')
     await finished(task, 2)
@@ -69,7 +97,10 @@ eachHost('the commands', (host) => {
     const runs = join(task.session.cwd, 'runs')
     while (!existsSync(join(task.session.cwd, 'never'))) await giveItAChance(host)
 
-    assert.match((await task.session.command('/pause force')).text, /^Paused\.\n- Interrupted, outcome unknown: bash `echo run/)
+    assert.match(
+      (await task.session.command('/pause force')).text,
+      /^Paused\.\n- Interrupted, outcome unknown: bash `echo run/,
+    )
     await task.session.command('/resume rerun')
     assert.match(toolResults(await finished(task, 1))[1].text, /^whole/)
     assert.equal(readFileSync(runs, 'utf8'), 'run\nrun\n')
@@ -83,9 +114,15 @@ eachHost('the commands', (host) => {
     await host.service('pause', task.session.id, { mode: 'force' })
     host.work.release(calls[2].key)
     const { calls: pending } = await task.session.until(isPaused)
-    assert.deepEqual(pending.map(({ callId }) => callId), [task.script.callId(0, 0)])
+    assert.deepEqual(
+      pending.map(({ callId }) => callId),
+      [task.script.callId(0, 0)],
+    )
     await task.session.command('/resume skip')
-    assert.deepEqual(toolResults(await finished(task, 1)).map(({ isError }) => Boolean(isError)), [true, false, false])
+    assert.deepEqual(
+      toolResults(await finished(task, 1)).map(({ isError }) => Boolean(isError)),
+      [true, false, false],
+    )
   })
 
   it("a tool's timeout does not run during a hold, and applies again to a rerun", async () => {
@@ -121,8 +158,13 @@ eachHost('the commands', (host) => {
   })
 
   it('a call that ignores its abort keeps the task pausing, and is named', async () => {
-    const { session, call } = await inCall(host, { call: work({ hold: true, stubborn: true, description: 'Deaf one' }) })
-    assert.match((await session.command('/pause force')).text, /^Pausing\.\nWaiting for: .*Deaf one.*told to stop and has not/)
+    const { session, call } = await inCall(host, {
+      call: work({ hold: true, stubborn: true, description: 'Deaf one' }),
+    })
+    assert.match(
+      (await session.command('/pause force')).text,
+      /^Pausing\.\nWaiting for: .*Deaf one.*told to stop and has not/,
+    )
     assert.equal((await session.command('/resume')).kind, 'error')
     host.work.release(call.key)
     assert.equal((await session.until(isPaused)).interruptedTool.name, 'work')
@@ -152,7 +194,10 @@ eachHost('the commands', (host) => {
     await finished({ session, script }, 1)
   })
 
-  for (const [ending, step] of [['finishes', {}], ['fails', { status: 400, body: '{"error":{"message":"bad request"}}' }]]) {
+  for (const [ending, step] of [
+    ['finishes', {}],
+    ['fails', { status: 400, body: '{"error":{"message":"bad request"}}' }],
+  ]) {
     it(`a pause lapses when the task ${ending} first, and never catches the next task`, async () => {
       const answer = Promise.withResolvers()
       const { session, script } = await host.run([() => answer.promise])
@@ -168,7 +213,7 @@ eachHost('the commands', (host) => {
     })
   }
 
-  it("a request that DSH retries waits for the resume", async () => {
+  it('a request that DSH retries waits for the resume', async () => {
     const failure = Promise.withResolvers()
     const task = await host.run([(_, attempt) => (attempt === 1 ? failure.promise : { text: 'second try' })])
     await task.script.requested(0)
@@ -177,7 +222,8 @@ eachHost('the commands', (host) => {
     await task.session.until(isPaused)
     await host.evaluate((ctx, id) => {
       const { session } = ctx.agents.get(id)
-      const hasRetried = () => (session.snapshotEvents?.() ?? session.events).some(({ type }) => type === 'llm/retry-started')
+      const hasRetried = () =>
+        (session.snapshotEvents?.() ?? session.events).some(({ type }) => type === 'llm/retry-started')
       return hasRetried() || new Promise((resolve) => ctx.on('session/event', () => hasRetried() && resolve()))
     }, task.session.id)
     await giveItAChance(host)
@@ -188,7 +234,10 @@ eachHost('the commands', (host) => {
 
   it('/cancel names the call that it killed, and warns of side effects', async () => {
     const { session, script, call } = await inCall(host, { call: work({ hold: true, description: 'Deploy it' }) })
-    assert.match((await session.command('/cancel')).text, /^Cancelled\.\n- Killed: work .*\(Deploy it\)\nCheck for side effects/)
+    assert.match(
+      (await session.command('/cancel')).text,
+      /^Cancelled\.\n- Killed: work .*\(Deploy it\)\nCheck for side effects/,
+    )
     assert.equal((await session.state()).phase, 'idle')
     assert.match((await session.command('/cancel')).text, /already cancelled/)
     assert.deepEqual([host.work.runs(call.key), script.requests.length], [KILLED, 1])
@@ -203,7 +252,10 @@ eachHost('the commands', (host) => {
     assert.equal((await session.events()).findLast(({ type }) => type.startsWith('turn/')).type, 'turn/end')
   })
 
-  for (const [name, end] of [['/cancel', (session) => session.command('/cancel')], ["DSH's Stop", (session) => session.stop()]]) {
+  for (const [name, end] of [
+    ['/cancel', (session) => session.command('/cancel')],
+    ["DSH's Stop", (session) => session.stop()],
+  ]) {
     it(`${name} ends a paused task, and its held calls never run`, async () => {
       const { session, script, calls } = await pausedWithHeld(host)
       await end(session)
@@ -225,7 +277,13 @@ eachHost('the commands', (host) => {
       kind: 'error',
       text: 'Unknown word "skpi". Did you mean "skip"? Nothing changed.\nUsage: /resume [confirm] [rerun|skip] [step] [all]',
     })
-    for (const line of ['/resume rerun skip', '/cancel claer', '/task-control resmue', `/resume ${'rerun '.repeat(20_000)}`, '/resume 💥\0']) {
+    for (const line of [
+      '/resume rerun skip',
+      '/cancel claer',
+      '/task-control resmue',
+      `/resume ${'rerun '.repeat(20_000)}`,
+      '/resume 💥\0',
+    ]) {
       assert.equal((await session.command(line)).kind, 'error')
     }
     await giveItAChance(host)

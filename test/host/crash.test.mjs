@@ -1,11 +1,22 @@
 // Stops the host at each point of pausing, resuming and cancelling, and checks what comes back.
 //
 // A round brings one task to every point, and stops the host while their commands are under way. Each stop falls
-// at another moment of those commands. CRASH_ROUNDS=40 is the long mode: 40 stops of each kind on each host.
+// at another moment of those commands. CRASH_ROUNDS=35 is the long mode: 35 stops of each kind on each host.
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
 import {
-  eachHost, finished, inCall, isIdle, isPaused, mentions, pausedBetweenSteps, pausedWithHeld, pausedWithInterrupted, sendAsPlugin, STOPS, work,
+  eachHost,
+  finished,
+  inCall,
+  isIdle,
+  isPaused,
+  mentions,
+  pausedBetweenSteps,
+  pausedWithHeld,
+  pausedWithInterrupted,
+  sendAsPlugin,
+  STOPS,
+  work,
 } from '../support/index.mjs'
 
 const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 1)
@@ -39,7 +50,13 @@ async function prepare(host, [arrange, line]) {
   for (const text of QUEUED) await sendAsPlugin(host, task.session.id, text)
   const wasPaused = isPaused(await task.session.state())
   if (wasPaused) await task.session.until((state) => state.pause.safeToClose)
-  return { ...task, line, wasPaused, acknowledged: false, keys: (task.calls ?? [task.call]).flatMap((call) => call?.key ?? []) }
+  return {
+    ...task,
+    line,
+    wasPaused,
+    acknowledged: false,
+    keys: (task.calls ?? [task.call]).flatMap((call) => call?.key ?? []),
+  }
 }
 
 async function check(host, task) {
@@ -52,7 +69,8 @@ async function check(host, task) {
   if (line === '/cancel' && acknowledged) assert.ok(!state.paused, `the cancel was lost: ${where}`)
 
   const pending = state.calls.map((call) => ({ ...call, runs: host.work.runs(JSON.parse(call.detail).key) }))
-  for (const { interrupted, runs } of pending) assert.ok(interrupted || runs.started === 0, `a started call is said to be held: ${where}`)
+  for (const { interrupted, runs } of pending)
+    assert.ok(interrupted || runs.started === 0, `a started call is said to be held: ${where}`)
 
   script.release(0)
   keys.forEach((key) => host.work.release(key))
@@ -66,9 +84,17 @@ async function check(host, task) {
   const arrived = mentions(request, QUEUED)
   assert.deepEqual(arrived, isPromised ? QUEUED : QUEUED.filter((text) => arrived.includes(text)), where)
   for (const key of keys) assert.ok(host.work.runs(key).finished <= 1, `a finished call ran again: ${where}`)
-  if (wasPaused && line !== '/resume rerun' && task.calls) assert.ok(keys.every((key) => host.work.runs(key).started === 0), where)
+  if (wasPaused && line !== '/resume rerun' && task.calls)
+    assert.ok(
+      keys.every((key) => host.work.runs(key).started === 0),
+      where,
+    )
   if (task.call && wasPaused && host.work.runs(task.call.key).aborted === 0) {
-    assert.equal(request.messages.find(({ callId }) => callId).text, 'did the work', `a finished result was lost: ${where}`)
+    assert.equal(
+      request.messages.find(({ callId }) => callId).text,
+      'did the work',
+      `a finished result was lost: ${where}`,
+    )
   }
 }
 

@@ -5,11 +5,25 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import {
-  bash, created, eachHost, finished, giveItAChance, inCall, isIdle, isPaused, pipeIn, processesIn, statesIn, STOPS, subagent, toolResults,
+  bash,
+  created,
+  eachHost,
+  finished,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  pipeIn,
+  processesIn,
+  statesIn,
+  STOPS,
+  subagent,
+  toolResults,
 } from '../support/index.mjs'
 
 /** A grandchild that burns CPU until the file `go` exists. */
-const busy = (name) => `echo ${name}-before; (bash -c 'touch ${name}; until [ -e go ] || ((SECONDS > 90)); do :; done'; true); echo ${name}-after`
+const busy = (name) =>
+  `echo ${name}-before; (bash -c 'touch ${name}; until [ -e go ] || ((SECONDS > 90)); do :; done'; true); echo ${name}-after`
 /** Descendants that DSH's own kill misses: in a session of their own, with no environment, and deaf to TERM. */
 const ESCAPING = `setsid sleep 300 & env -i setsid sleep 300 & (trap '' TERM; touch ready; sleep 300) & wait`
 
@@ -21,7 +35,8 @@ async function running(host, calls, ...files) {
   return { session, script, go: () => writeFileSync(join(session.cwd, 'go'), '') }
 }
 
-const withCommandAndJob = (host) => running(host, [bash(busy('job'), { run_in_background: true }), bash(busy('command'))], 'job', 'command')
+const withCommandAndJob = (host) =>
+  running(host, [bash(busy('job'), { run_in_background: true }), bash(busy('command'))], 'job', 'command')
 
 function freezesAndCarriesOn(host) {
   it('a command with grandchildren and a background job stand still, and finish after resume with their output whole', async () => {
@@ -70,7 +85,8 @@ eachHost('freezing', (host) => {
   freezesAndCarriesOn(host)
 
   it('a process that forks fast does not slip through', async () => {
-    const forker = 'touch ready; for lane in 1 2 3; do (until [ -e go ] || ((SECONDS > 90)); do (sleep 0.05 &); done) & done; wait'
+    const forker =
+      'touch ready; for lane in 1 2 3; do (until [ -e go ] || ((SECONDS > 90)); do (sleep 0.05 &); done) & done; wait'
     const task = await running(host, [bash(forker)], 'ready')
     for (let round = 0; round < 3; round++) {
       await task.session.command('/pause freeze')
@@ -84,8 +100,14 @@ eachHost('freezing', (host) => {
   })
 
   it("another task's processes, and the user's own with the session's id, are never signalled", async (t) => {
-    const [frozen, other] = await Promise.all([running(host, [bash(busy('one'))], 'one'), running(host, [bash('touch two; sleep 300')], 'two')])
-    const terminal = spawn('sleep', ['300'], { cwd: other.session.cwd, env: { ...process.env, DSH_SESSION_ID: frozen.session.id } })
+    const [frozen, other] = await Promise.all([
+      running(host, [bash(busy('one'))], 'one'),
+      running(host, [bash('touch two; sleep 300')], 'two'),
+    ])
+    const terminal = spawn('sleep', ['300'], {
+      cwd: other.session.cwd,
+      env: { ...process.env, DSH_SESSION_ID: frozen.session.id },
+    })
     t.after(() => terminal.kill())
     await frozen.session.command('/pause freeze')
     assert.equal(statesIn(frozen.session.cwd), 'T')
@@ -110,7 +132,9 @@ eachHost('freezing', (host) => {
 
   it('a freeze lands while the model waits for the output of a job that it has frozen', async () => {
     const session = await host.session()
-    const waitForJob = async () => ({ calls: [{ name: 'job_output', arguments: { job_id: (await session.state()).jobs[0].id, wait: true } }] })
+    const waitForJob = async () => ({
+      calls: [{ name: 'job_output', arguments: { job_id: (await session.state()).jobs[0].id, wait: true } }],
+    })
     const script = host.model.script([{ calls: [bash(busy('job'), { run_in_background: true })] }, waitForJob])
     await session.prompt(script.prompt)
     await Promise.all([created(session.cwd, 'job'), script.requested(1)])
@@ -125,7 +149,10 @@ eachHost('freezing', (host) => {
   it('force overtakes a freeze, and cancel leaves nothing suspended', async () => {
     const { session, go } = await withCommandAndJob(host)
     await session.command('/pause freeze')
-    assert.match((await session.command('/pause force')).text, /Interrupted, outcome unknown: bash `echo command-before/)
+    assert.match(
+      (await session.command('/pause force')).text,
+      /Interrupted, outcome unknown: bash `echo command-before/,
+    )
     assert.match((await session.command('/cancel')).text, /Still running: 1 background job/)
     assert.match(statesIn(session.cwd), /^[RSD]+$/)
     go()
@@ -168,7 +195,12 @@ eachHost('freezing', (host) => {
     it(`after ${stop}, no process is left suspended, and the frozen call counts as interrupted`, async () => {
       // The system itself continues a stopped group that loses its parent, but not a session of its own.
       const escapee = `setsid bash -c 'touch escapee; until [ -e go ] || ((SECONDS > 90)); do sleep 0.05; done; touch went' & wait`
-      const { session, go } = await running(host, [bash(escapee, { run_in_background: true }), bash(busy('command'))], 'escapee', 'command')
+      const { session, go } = await running(
+        host,
+        [bash(escapee, { run_in_background: true }), bash(busy('command'))],
+        'escapee',
+        'command',
+      )
       await session.command('/pause freeze')
       go()
       await stopAndStart(host)

@@ -38,16 +38,19 @@ function makeTarball() {
 /** PATH without Rust. A folder that holds it, which may be /usr/bin, gives way to links to its other programs. */
 function pathWithoutRust() {
   const isRust = (program) => /^(cargo|rust)/.test(program)
-  return process.env.PATH.split(delimiter).filter(existsSync).map((folder, index) => {
-    const programs = readdirSync(folder)
-    if (!programs.some(isRust)) return folder
-    const links = join(scratch, `bin-${index}`)
-    mkdirSync(links)
-    for (const program of programs.filter((name) => !isRust(name))) {
-      symlinkSync(join(folder, program), join(links, program))
-    }
-    return links
-  }).join(delimiter)
+  return process.env.PATH.split(delimiter)
+    .filter(existsSync)
+    .map((folder, index) => {
+      const programs = readdirSync(folder)
+      if (!programs.some(isRust)) return folder
+      const links = join(scratch, `bin-${index}`)
+      mkdirSync(links)
+      for (const program of programs.filter((name) => !isRust(name))) {
+        symlinkSync(join(folder, program), join(links, program))
+      }
+      return links
+    })
+    .join(delimiter)
 }
 
 before(() => {

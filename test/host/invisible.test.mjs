@@ -8,13 +8,31 @@ const MODES = ['safe wait', 'safe stop', 'force']
 
 /** A task with reasoning, a batch of calls and parallel calls. Each stalls or holds until it is released. */
 function plan(stall) {
-  const calls = [[work({ hold: true })], [work({ hold: true }), work({ hold: true })], [workParallel({ hold: true }), workParallel({ hold: true })]]
-  const steps = calls.map((batch) => ({ reasoning: 'Let me think first.', text: 'Working on it.', stall, calls: batch }))
+  const calls = [
+    [work({ hold: true })],
+    [work({ hold: true }), work({ hold: true })],
+    [workParallel({ hold: true }), workParallel({ hold: true })],
+  ]
+  const steps = calls.map((batch) => ({
+    reasoning: 'Let me think first.',
+    text: 'Working on it.',
+    stall,
+    calls: batch,
+  }))
   return { calls, steps: [...steps, { text: 'All of it is done.', stall }] }
 }
 
 /** Every place where the task can be, in order: a request, a call, or both parallel calls. */
-const PLACES = [{ step: 0 }, { step: 0, calls: [0] }, { step: 1 }, { step: 1, calls: [0] }, { step: 1, calls: [1] }, { step: 2 }, { step: 2, calls: [0, 1] }, { step: LAST_STEP }]
+const PLACES = [
+  { step: 0 },
+  { step: 0, calls: [0] },
+  { step: 1 },
+  { step: 1, calls: [0] },
+  { step: 1, calls: [1] },
+  { step: 2 },
+  { step: 2, calls: [0, 1] },
+  { step: LAST_STEP },
+]
 
 /** Takes the task through every place, and calls `visit` at each with what releases it. */
 async function walk(host, stall, visit = (_, release) => release()) {
@@ -48,7 +66,10 @@ eachHost('an invisible pause', (host) => {
   it('a task that is never paused sends the same prompt, tools and messages as without the plugin', async () => {
     const { script } = await walk(host, 'middle')
     assert.deepEqual(transcript(script, host), transcript(unpaused, bare))
-    const preamble = ({ system, tools }, on) => ({ tools, system: system.replaceAll(on.workspace, '').replaceAll(/session-[\da-f-]{36}|127\.0\.0\.1:\d+/g, '') })
+    const preamble = ({ system, tools }, on) => ({
+      tools,
+      system: system.replaceAll(on.workspace, '').replaceAll(/session-[\da-f-]{36}|127\.0\.0\.1:\d+/g, ''),
+    })
     assert.deepEqual(preamble(script.requests[0], host), preamble(unpaused.requests[0], bare))
   })
 
@@ -57,7 +78,7 @@ eachHost('an invisible pause', (host) => {
       it(`/pause ${mode} at every boundary, with answers stalled at the ${stall}`, async () => {
         const cuts = mode !== 'safe wait'
         const kills = mode === 'force'
-        const { script, keys } = await walk(host, stall, async ({ session, script, step, keys }, release) => {
+        const walked = await walk(host, stall, async ({ session, script, step, keys }, release) => {
           const isLastAnswer = step === LAST_STEP && !cuts
           if (isLastAnswer) return release()
           await session.command(`/pause ${mode}`)
@@ -72,12 +93,14 @@ eachHost('an invisible pause', (host) => {
           assert.equal(script.requests.length, sent)
           assert.equal((await session.command('/resume confirm rerun')).kind, 'success')
           // Until it has run again, the pause of the next place would catch this one.
-          if (isStopped) await (keys ? Promise.all(keys.map((key) => host.work.finished(key))) : script.requested(step, 2))
+          if (isStopped)
+            await (keys ? Promise.all(keys.map((key) => host.work.finished(key))) : script.requested(step, 2))
         })
 
         const expected = transcript(unpaused, bare).flatMap((request) => (cuts ? [request, request] : [request]))
-        assert.deepEqual(transcript(script, host), expected)
-        for (const key of keys) assert.deepEqual(host.work.runs(key), { started: kills ? 2 : 1, finished: 1, aborted: kills ? 1 : 0 })
+        assert.deepEqual(transcript(walked.script, host), expected)
+        for (const key of walked.keys)
+          assert.deepEqual(host.work.runs(key), { started: kills ? 2 : 1, finished: 1, aborted: kills ? 1 : 0 })
       })
     }
   }
@@ -93,6 +116,9 @@ eachHost('an invisible pause', (host) => {
     })
     const task = await host.run([{ calls: [work()] }])
     await finished(task, 1)
-    assert.deepEqual(await host.evaluate(() => globalThis.seen), [[task.session.id, true], [task.session.id, true]])
+    assert.deepEqual(await host.evaluate(() => globalThis.seen), [
+      [task.session.id, true],
+      [task.session.id, true],
+    ])
   })
 })

@@ -1,14 +1,27 @@
 // `/jobs`.
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import { bash, created, eachHost, finished, giveItAChance, isIdle, pipeIn, processesIn, statesIn, toolResults } from '../support/index.mjs'
+import {
+  bash,
+  created,
+  eachHost,
+  finished,
+  giveItAChance,
+  isIdle,
+  pipeIn,
+  processesIn,
+  statesIn,
+  toolResults,
+} from '../support/index.mjs'
 
 eachHost('/jobs', (host) => {
   /** An idle task with a job for each name. Each prints its name, and waits on a pipe of that name. */
   async function withJobs(...names) {
     const session = await host.session()
     const opens = names.map((name) => pipeIn(session.cwd, name))
-    const calls = names.map((name) => bash(`echo ${name}-output; touch ${name}-ready; cat ${name}`, { run_in_background: true }))
+    const calls = names.map((name) =>
+      bash(`echo ${name}-output; touch ${name}-ready; cat ${name}`, { run_in_background: true }),
+    )
     const script = host.model.script([{ calls }])
     await session.prompt(script.prompt)
     await finished({ session, script }, 1)
@@ -25,7 +38,14 @@ eachHost('/jobs', (host) => {
     await session.prompt(host.model.script([{ calls: [bash('touch foreground; sleep 300')] }]).prompt)
     await created(session.cwd, 'foreground')
     const lines = (await session.command('/jobs')).text.split('\n').map((line) => line.split(' · '))
-    assert.deepEqual(lines.map(([id, status]) => [id, status]), [[ids[2], 'running'], [ids[1], 'completed'], [ids[0], 'completed']])
+    assert.deepEqual(
+      lines.map(([id, status]) => [id, status]),
+      [
+        [ids[2], 'running'],
+        [ids[1], 'completed'],
+        [ids[0], 'completed'],
+      ],
+    )
     assert.match(lines[0][2], /^\d+ s$/)
     await session.command('/cancel')
     await session.command('/jobs kill all')
@@ -34,7 +54,10 @@ eachHost('/jobs', (host) => {
   it('looking at output takes nothing from the model, or says that this host cannot', async () => {
     const { session, ids } = await withJobs('one')
     await giveItAChance(host)
-    assert.match((await session.command(`/jobs output ${ids[0]}`)).text, host.version === '0.1' ? /cannot show the output/ : /^one-output/)
+    assert.match(
+      (await session.command(`/jobs output ${ids[0]}`)).text,
+      host.version === '0.1' ? /cannot show the output/ : /^one-output/,
+    )
     const script = host.model.script([{ calls: [{ name: 'job_output', arguments: { job_id: ids[0] } }] }])
     await session.prompt(script.prompt)
     assert.match(toolResults(await finished({ session, script }, 1)).at(-1).text, /one-output/)
@@ -54,7 +77,10 @@ eachHost('/jobs', (host) => {
   it('a kill ends the job, frozen or not, wakes nothing, and the model learns of it once', async () => {
     const { session, script, ids } = await withJobs('one', 'two')
     await session.command(`/jobs freeze ${ids[1]}`)
-    assert.equal((await session.command('/jobs kill all')).text, ids.map((id) => `Killed ${id}. The model is told.`).join('\n'))
+    assert.equal(
+      (await session.command('/jobs kill all')).text,
+      ids.map((id) => `Killed ${id}. The model is told.`).join('\n'),
+    )
     assert.deepEqual(processesIn(session.cwd), [])
     assert.match((await session.command(`/jobs kill ${ids[0]}`)).text, /has already ended/)
     await giveItAChance(host)

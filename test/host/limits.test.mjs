@@ -4,8 +4,22 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import {
-  bash, eachHost, finished, giveItAChance, inCall, isIdle, isPaused, KILLED, NEVER_RAN, pausedWithHeld, pausedWithInterrupted, RAN_ONCE,
-  subagent, toolResults, work, workParallel,
+  bash,
+  eachHost,
+  finished,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  KILLED,
+  NEVER_RAN,
+  pausedWithHeld,
+  pausedWithInterrupted,
+  RAN_ONCE,
+  subagent,
+  toolResults,
+  work,
+  workParallel,
 } from '../support/index.mjs'
 
 const steps = (count, more) => Array.from({ length: count }, () => ({ calls: [work()], ...more }))
@@ -34,7 +48,13 @@ eachHost('limits', (host) => {
     const usage = { input: 900, output: 100 }
     for (const budget of ['5 steps', '4,500 tokens']) {
       const child = host.model.script(steps(20, { usage }))
-      const { session, script } = await startAfter([`/pause after ${budget}`], [{ calls: [subagent(child)], usage }, { text: 'It is on its way', usage }])
+      const { session, script } = await startAfter(
+        [`/pause after ${budget}`],
+        [
+          { calls: [subagent(child)], usage },
+          { text: 'It is on its way', usage },
+        ],
+      )
       await session.until(isPaused)
       assert.equal(script.requests.length + child.requests.length, 5, budget)
       await session.command('/cancel')
@@ -43,7 +63,10 @@ eachHost('limits', (host) => {
 
   it('a budget of time pauses the task, and shows what is left', async () => {
     const { session, call } = await inCall(host)
-    assert.match((await session.command('/pause after 1s after 200K')).text, /^The task pauses after 200000 tokens or 1 s/)
+    assert.match(
+      (await session.command('/pause after 1s after 200K')).text,
+      /^The task pauses after 200000 tokens or 1 s/,
+    )
     assert.equal((await session.until((state) => state.pause)).pause.cause, 'budget')
     assert.equal(host.work.runs(call.key).aborted, 0)
     assert.match((await session.command('/pause clear')).text, /^Removed/)
@@ -62,7 +85,11 @@ eachHost('limits', (host) => {
   const exists = ({ session }, file) => existsSync(join(session.cwd, file))
 
   it('a breakpoint holds each matching call until the user chooses, and stays until cleared', async () => {
-    const plan = [{ calls: [bash('touch harmless'), push('first')] }, { calls: [push('second')] }, { calls: [push('third')] }]
+    const plan = [
+      { calls: [bash('touch harmless'), push('first')] },
+      { calls: [push('second')] },
+      { calls: [push('third')] },
+    ]
     const task = await startAfter(['/pause before BASH git push "origin"'], plan)
     const { pause, calls } = await task.session.until(isPaused)
     assert.deepEqual([pause.cause, calls.map((call) => call.atBreakpoint)], ['breakpoint', [true]])
@@ -74,7 +101,10 @@ eachHost('limits', (host) => {
     await task.session.command('/pause clear')
     await task.session.command('/resume skip')
     await finished(task, 3)
-    assert.deepEqual(['first', 'second', 'third'].map((file) => exists(task, file)), [true, false, true])
+    assert.deepEqual(
+      ['first', 'second', 'third'].map((file) => exists(task, file)),
+      [true, false, true],
+    )
   })
 
   it("a breakpoint holds a subagent's call, which then needs a choice", async () => {
@@ -104,20 +134,31 @@ eachHost('limits', (host) => {
   for (const choice of ['rerun', 'skip']) {
     it(`a breakpoint holds a call inside a code-mode program (${choice})`, async () => {
       const code = `try { await tools.bash(${JSON.stringify(push('pushed').arguments)}) } catch (error) { return error.message }`
-      const codeMode = (session) => host.evaluate((ctx, id) => void ctx.agents.get(id).ctx.get('tools').presentAs('both'), session.id)
-      const task = await startAfter(['/pause before bash git push'], [{ calls: [{ name: 'run_code', arguments: { code, description: 'Push' } }] }], codeMode)
+      const codeMode = (session) =>
+        host.evaluate((ctx, id) => void ctx.agents.get(id).ctx.get('tools').presentAs('both'), session.id)
+      const task = await startAfter(
+        ['/pause before bash git push'],
+        [{ calls: [{ name: 'run_code', arguments: { code, description: 'Push' } }] }],
+        codeMode,
+      )
       const { calls } = await task.session.until(isPaused)
       assert.deepEqual([calls.map(({ name }) => name), exists(task, 'pushed')], [['bash'], false])
       await task.session.command(`/resume ${choice}`)
       const [result] = toolResults(await finished(task, 1))
-      assert.deepEqual([exists(task, 'pushed'), /chose to skip/.test(result.text)], [choice === 'rerun', choice === 'skip'])
+      assert.deepEqual(
+        [exists(task, 'pushed'), /chose to skip/.test(result.text)],
+        [choice === 'rerun', choice === 'skip'],
+      )
     })
   }
 
   it('a misspelt tool or an ambiguous amount changes nothing, and gets a question', async () => {
     const session = await host.session()
     assert.match((await session.command('/pause before bsah git push')).text, /no tool "bsah"\. Did you mean "bash"\?/)
-    assert.match((await session.command('/pause after 20')).text, /do you mean 20 steps or 20m or 20 tokens\? Nothing changed/)
+    assert.match(
+      (await session.command('/pause after 20')).text,
+      /do you mean 20 steps or 20m or 20 tokens\? Nothing changed/,
+    )
     assert.match((await session.command('/pause for 30')).text, /do you mean 30s or 30m or 30h\?/)
     assert.equal((await session.state()).limits, null)
   })
@@ -131,19 +172,31 @@ eachHost('limits', (host) => {
       return [[first, second, later].map(({ key }) => host.work.runs(key).finished).join(''), script.requests.length]
     }
     const seen = [await progress(), await progress(), await progress(), await progress()]
-    assert.deepEqual(seen, [['100', 1], ['110', 1], ['110', 2], ['111', 2]])
+    assert.deepEqual(seen, [
+      ['100', 1],
+      ['110', 1],
+      ['110', 2],
+      ['111', 2],
+    ])
     await session.command('/resume step')
     await finished({ session, script }, 2)
   })
 
   it('a timed pause resumes by itself and runs its held calls, unless a call was interrupted', async () => {
-    const [held, interrupted, reopened] = [await pausedWithHeld(host), await pausedWithInterrupted(host), await pausedWithHeld(host)]
+    const [held, interrupted, reopened] = [
+      await pausedWithHeld(host),
+      await pausedWithInterrupted(host),
+      await pausedWithHeld(host),
+    ]
     assert.match((await interrupted.session.command('/pause for 1s')).text, /will not resume by itself/)
     await reopened.session.command('/pause for 1s')
     await reopened.session.command('/pause')
     assert.match((await held.session.command('/pause for 1.5s')).text, /It resumes by itself at \d\d:\d\d, in [12] s/)
     await finished(held, 1)
-    assert.deepEqual([held.calls[0], interrupted.call, reopened.calls[0]].map(({ key }) => host.work.runs(key)), [RAN_ONCE, KILLED, NEVER_RAN])
+    assert.deepEqual(
+      [held.calls[0], interrupted.call, reopened.calls[0]].map(({ key }) => host.work.runs(key)),
+      [RAN_ONCE, KILLED, NEVER_RAN],
+    )
     await held.session.command('/cancel all')
   })
 
@@ -151,7 +204,10 @@ eachHost('limits', (host) => {
     const timed = await pausedWithHeld(host)
     await timed.session.command('/pause for 2s')
     const call = work({ hold: true })
-    const counted = await startAfter(['/pause after 5 steps', '/pause before bash git push'], [...steps(2), { calls: [call] }, ...steps(9)])
+    const counted = await startAfter(
+      ['/pause after 5 steps', '/pause before bash git push'],
+      [...steps(2), { calls: [call] }, ...steps(9)],
+    )
     await host.work.started(call.key)
     await host.restart({ signal: 'SIGKILL' })
 

@@ -5,8 +5,26 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import {
-  askUser, bash, eachHost, finished, giveItAChance, inCall, isIdle, isPaused, KILLED, mentions, NEVER_RAN, pausedBetweenSteps,
-  pausedWithHeld, pausedWithInterrupted, RAN_ONCE, sendAsPlugin, stallBeforeStep, STOPS, toolResults, work,
+  askUser,
+  bash,
+  eachHost,
+  finished,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  KILLED,
+  mentions,
+  NEVER_RAN,
+  pausedBetweenSteps,
+  pausedWithHeld,
+  pausedWithInterrupted,
+  RAN_ONCE,
+  sendAsPlugin,
+  stallBeforeStep,
+  STOPS,
+  toolResults,
+  work,
 } from '../support/index.mjs'
 
 /** A task that is in a call, with a background job that ends when the test says so. */
@@ -25,7 +43,8 @@ async function withJob(host) {
   return { session, script, call, endJob }
 }
 
-const jobNotices = (request) => request.messages.filter(({ role, text }) => role === 'user' && /background job .* finished/i.test(text))
+const jobNotices = (request) =>
+  request.messages.filter(({ role, text }) => role === 'user' && /background job .* finished/i.test(text))
 
 eachHost('messages', (host) => {
   it("a job's notice waits during a pause, and arrives once", async () => {
@@ -95,7 +114,11 @@ eachHost('messages', (host) => {
 
   it("a prompt that waits behind DSH's maintenance, such as /compact, can be paused", async () => {
     const [session, script] = [await host.session(), host.model.script([])]
-    await host.evaluate((ctx, id) => void ctx.agents.get(id).runMaintenance(() => (globalThis.maintenance = Promise.withResolvers()).promise), session.id)
+    await host.evaluate(
+      (ctx, id) =>
+        void ctx.agents.get(id).runMaintenance(() => (globalThis.maintenance = Promise.withResolvers()).promise),
+      session.id,
+    )
     await session.prompt(script.prompt)
     assert.match((await session.command('/pause')).text, /^Pausing/)
     await host.evaluate(() => globalThis.maintenance.resolve())
@@ -115,7 +138,10 @@ eachHost('messages', (host) => {
     await session.until(isPaused)
     await session.prompt(instead.prompt)
     const prompts = [first.prompt, instead.prompt]
-    assert.deepEqual([mentions(await finished({ session, script: instead }, 0), prompts), first.requests.length], [prompts, 0])
+    assert.deepEqual(
+      [mentions(await finished({ session, script: instead }, 0), prompts), first.requests.length],
+      [prompts, 0],
+    )
   })
 
   it("other plugins' messages wait, even as the user's, are counted, and arrive once in order", async () => {
@@ -143,7 +169,10 @@ eachHost('messages', (host) => {
     await task.session.until(isPaused)
     await task.session.command('/resume')
     const { receivedAt } = await queued.requested(0)
-    assert.deepEqual(task.script.requests.map((request) => request.receivedAt < receivedAt), [true, true, true])
+    assert.deepEqual(
+      task.script.requests.map((request) => request.receivedAt < receivedAt),
+      [true, true, true],
+    )
   })
 
   it('a pause during the last answer holds the queued message that would run next', async () => {
@@ -188,7 +217,10 @@ eachHost('messages', (host) => {
         const instead = host.model.script([{ calls: [next] }])
         await session.prompt(instead.prompt, { mode })
         const request = await instead.requested(0)
-        assert.deepEqual([script.requests.length, mentions(request, [instead.prompt, 'queued earlier'])], [1, [instead.prompt]])
+        assert.deepEqual(
+          [script.requests.length, mentions(request, [instead.prompt, 'queued earlier'])],
+          [1, [instead.prompt]],
+        )
         for (const { key } of calls) assert.deepEqual(host.work.runs(key), NEVER_RAN)
         if (call) assert.equal(host.work.runs(call.key).started, 1)
         if (calls.length > 0) assert.match(toolResults(request)[1].text, /sent a new message instead.*had not started/)
@@ -198,7 +230,10 @@ eachHost('messages', (host) => {
         assert.deepEqual([(await session.state()).phase, host.work.runs(next.key)], ['paused', KILLED])
         await session.command('/resume skip')
         await session.until(isIdle)
-        assert.deepEqual(mentions(instead.requests.at(-1), [instead.prompt, 'queued earlier']), [instead.prompt, 'queued earlier'])
+        assert.deepEqual(mentions(instead.requests.at(-1), [instead.prompt, 'queued earlier']), [
+          instead.prompt,
+          'queued earlier',
+        ])
       })
     }
   }
@@ -212,7 +247,10 @@ eachHost('messages', (host) => {
     await session.prompt(instead.prompt)
     host.work.release(running.key)
     await finished({ session, script: instead }, 0)
-    assert.deepEqual([host.work.runs(running.key), host.work.runs(held.key), script.requests.length], [RAN_ONCE, NEVER_RAN, 1])
+    assert.deepEqual(
+      [host.work.runs(running.key), host.work.runs(held.key), script.requests.length],
+      [RAN_ONCE, NEVER_RAN, 1],
+    )
   })
 
   it('cancel keeps queued messages and says that they run first; cancel clear drops them', async () => {
@@ -221,11 +259,17 @@ eachHost('messages', (host) => {
       const [queued, next] = [host.model.script([]), host.model.script([])]
       await session.prompt(queued.prompt)
       const { text } = await session.command(clear ? '/cancel clear' : '/cancel')
-      assert.match(text, clear ? /Dropped 1 queued message/ : /Kept 1 queued message, which will run before your next message/)
+      assert.match(
+        text,
+        clear ? /Dropped 1 queued message/ : /Kept 1 queued message, which will run before your next message/,
+      )
       await giveItAChance(host)
       assert.equal(queued.requests.length, 0)
       await session.prompt(next.prompt)
-      assert.deepEqual(mentions(await finished({ session, script: next }, 0), [queued.prompt]), clear ? [] : [queued.prompt])
+      assert.deepEqual(
+        mentions(await finished({ session, script: next }, 0), [queued.prompt]),
+        clear ? [] : [queued.prompt],
+      )
     }
   })
 

@@ -4,8 +4,25 @@ import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import {
-  bashNeedingApproval, eachHost, finished, giveItAChance, hostVersions, inCall, isIdle, isPaused, KILLED, mentions, pausedBetweenSteps,
-  pausedWithHeld, RAN_ONCE, sendAsPlugin, stallBeforeStep, startHeadless, startHost, toolResults, work,
+  bashNeedingApproval,
+  eachHost,
+  finished,
+  giveItAChance,
+  hostVersions,
+  inCall,
+  isIdle,
+  isPaused,
+  KILLED,
+  mentions,
+  pausedBetweenSteps,
+  pausedWithHeld,
+  RAN_ONCE,
+  sendAsPlugin,
+  stallBeforeStep,
+  startHeadless,
+  startHost,
+  toolResults,
+  work,
 } from '../support/index.mjs'
 
 eachHost('the default permission mode', { permission: 'default' }, (host) => {
@@ -45,7 +62,12 @@ eachHost('the default permission mode', { permission: 'default' }, (host) => {
   })
 
   it("an approval that a policy asks for before the call's body is held too", async () => {
-    await host.evaluate((ctx) => void ctx.on('tools/pre-execute', (exec, next) => (exec.arguments.description === 'Ask first' ? { kind: 'ask' } : next())))
+    await host.evaluate(
+      (ctx) =>
+        void ctx.on('tools/pre-execute', (exec, next) =>
+          exec.arguments.description === 'Ask first' ? { kind: 'ask' } : next(),
+        ),
+    )
     const call = work({ description: 'Ask first' })
     const task = await host.run([{ calls: [call] }])
     const approval = await task.session.approval()
@@ -124,9 +146,13 @@ eachHost('work beyond the gates', (host) => {
     const session = await host.session()
     await host.evaluate(async (ctx, id) => {
       const tool = await ctx.loader.import('@deepseek-ai/dsh-tool-subagent')
-      await ctx.agents.get(id).ctx.plugin(tool, { provider: 'outside', toolName: 'outsider', maxDepth: 'provider-managed' })
+      await ctx.agents
+        .get(id)
+        .ctx.plugin(tool, { provider: 'outside', toolName: 'outsider', maxDepth: 'provider-managed' })
     }, session.id)
-    const script = host.model.script([{ calls: [{ name: 'outsider', arguments: { description: 'Ask outside', prompt: 'Help' } }] }])
+    const script = host.model.script([
+      { calls: [{ name: 'outsider', arguments: { description: 'Ask outside', prompt: 'Help' } }] },
+    ])
     const started = host.evaluate((ctx) => new Promise((resolve) => ctx.on('subagent/start', () => resolve())))
     await session.prompt(script.prompt)
     await started
@@ -165,7 +191,9 @@ for (const version of hostVersions) {
     })
 
     it('with no addon for the platform, DSH boots and works, and the user is told why', async (t) => {
-      const host = await startHost(version, { beforeBoot: ({ pluginDir }) => rmSync(join(pluginDir, 'dist/addon'), { recursive: true }) })
+      const host = await startHost(version, {
+        beforeBoot: ({ pluginDir }) => rmSync(join(pluginDir, 'dist/addon'), { recursive: true }),
+      })
       t.after(() => host.close())
       const why = new RegExp(`is off: its native addon for ${process.platform}-${process.arch} could not be loaded`)
       const { session, script } = await host.run([{ calls: [work()] }])
@@ -189,17 +217,18 @@ for (const version of hostVersions) {
 
 it('a session and a pause written on DSH 0.1 carry on under 0.2', { skip: hostVersions.length < 2 }, async (t) => {
   const old = await startHost('0.1')
-  let host
+  const hosts = [old]
   t.after(async () => {
-    await host?.close()
-    await old.close()
+    // The first host deletes the folders that they share.
+    for (const started of hosts.toReversed()) await started.close()
   })
   const used = await useEveryFeature(old)
   const paused = await pausedBetweenSteps(old)
   await sendAsPlugin(old, paused.session.id, 'a plugin message of the old form')
   await old.stop()
 
-  host = await startHost('0.2', { home: old.home, model: old.model })
+  const host = await startHost('0.2', { home: old.home, model: old.model })
+  hosts.push(host)
   const next = host.model.script([])
   await (await host.session(used.session.id)).prompt(next.prompt)
   await next.requested(0)
@@ -215,7 +244,14 @@ it('a session and a pause written on DSH 0.1 carry on under 0.2', { skip: hostVe
 /** A restart note, a cut request, a rerun, a skip, a redirect and a cancel, all in one session's log. */
 async function useEveryFeature(host) {
   const [killed, skipped] = [work({ hold: true }), work({ hold: true })]
-  const { session, script } = await pausedWithHeld(host, [work()], [{ text: 'Cut me', stall: 'middle', calls: [killed, skipped] }, { text: 'Cut me too', stall: 'middle' }])
+  const { session, script } = await pausedWithHeld(
+    host,
+    [work()],
+    [
+      { text: 'Cut me', stall: 'middle', calls: [killed, skipped] },
+      { text: 'Cut me too', stall: 'middle' },
+    ],
+  )
   await host.restart({ signal: 'SIGKILL' })
   await session.command('/resume skip')
   await script.requested(1)

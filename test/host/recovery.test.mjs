@@ -2,17 +2,33 @@
 import assert from 'node:assert/strict'
 import { afterEach, it } from 'node:test'
 import {
-  eachHost, finished, giveItAChance, inCall, isIdle, isPaused, pausedBetweenSteps, RAN_ONCE, sendAsPlugin, subagent, work,
+  eachHost,
+  finished,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  pausedBetweenSteps,
+  RAN_ONCE,
+  sendAsPlugin,
+  subagent,
+  work,
 } from '../support/index.mjs'
 
 /** DSH retries once, at once, and gives a silent stream a second. */
 const IMPATIENT = {
   id: 'llm-deepseek',
-  config: { streamIdleTimeoutMs: 1000, retryPolicy: { mode: 'normal', maxRetries: 1, backoff: { initialDelayMs: 1, maxDelayMs: 2 } } },
+  config: {
+    streamIdleTimeoutMs: 1000,
+    retryPolicy: { mode: 'normal', maxRetries: 1, backoff: { initialDelayMs: 1, maxDelayMs: 2 } },
+  },
 }
 const error = (status, message, more) => ({ status, body: JSON.stringify({ error: { message } }), ...more })
 /** A step that fails `times` times before it is answered. */
-const failing = (failure, times, step = { text: 'recovered' }) => (_, attempt) => (attempt <= times ? failure : step)
+const failing =
+  (failure, times, step = { text: 'recovered' }) =>
+  (_, attempt) =>
+    attempt <= times ? failure : step
 const isWaitingToRetry = (state) => state.retry?.at
 
 eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
@@ -24,13 +40,23 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
   afterEach(() => set(Object.fromEntries([...changed].map((key) => [key, null]))))
 
   it('through resets, stalls, cut streams, 429s and 5xx, the model sees what an undisturbed run sends', async () => {
-    const OUTAGES = [{ fail: 'reset' }, { text: 'Stalled', stall: 'start' }, { text: 'Half an answer', stall: 'middle' }, { text: 'Half an answer', fail: 'cut' }, error(429, 'slow down'), error(503, 'busy')]
+    const OUTAGES = [
+      { fail: 'reset' },
+      { text: 'Stalled', stall: 'start' },
+      { text: 'Half an answer', stall: 'middle' },
+      { text: 'Half an answer', fail: 'cut' },
+      error(429, 'slow down'),
+      error(503, 'busy'),
+    ]
     const run = async (outage) => {
       const calls = [work(), work()]
       const second = { calls: [calls[1]] }
       const task = await host.run([{ calls: [calls[0]] }, outage ? failing(outage, 2, second) : second])
       await finished(task, 2)
-      assert.deepEqual(calls.map(({ key }) => host.work.runs(key)), [RAN_ONCE, RAN_ONCE])
+      assert.deepEqual(
+        calls.map(({ key }) => host.work.runs(key)),
+        [RAN_ONCE, RAN_ONCE],
+      )
       assert.equal(Boolean((await task.session.state()).recoveredAt), Boolean(outage))
       return task.script.transcript()
     }
@@ -41,7 +67,10 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
   it('Retry-After is honoured, and resume retries now', async () => {
     const task = await host.run([failing(error(429, 'slow down', { headers: { 'retry-after': '600' } }), 1)])
     const { retry, phase } = await task.session.until(isWaitingToRetry)
-    assert.deepEqual([phase, retry.attempt, retry.maxAttempts, Math.round((retry.at - Date.now()) / 60_000)], ['running', 1, 6, 10])
+    assert.deepEqual(
+      [phase, retry.attempt, retry.maxAttempts, Math.round((retry.at - Date.now()) / 60_000)],
+      ['running', 1, 6, 10],
+    )
     assert.match((await task.session.command('/task-control')).text, /Retry 1 of 6 in \d+ min.*: slow down/)
     assert.equal((await task.session.command('/resume')).text, 'Retrying now.')
     await task.script.requested(0, 2)
@@ -69,7 +98,12 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
     await task.script.requested(0, 5)
   })
 
-  const MENDABLE = [[error(401, 'bad key'), 'badKey'], [error(402, 'Insufficient Balance'), 'noBalance'], [error(402, 'pay'), 'noBalance'], [error(429, 'insufficient_quota'), 'noBalance']]
+  const MENDABLE = [
+    [error(401, 'bad key'), 'badKey'],
+    [error(402, 'Insufficient Balance'), 'noBalance'],
+    [error(402, 'pay'), 'noBalance'],
+    [error(429, 'insufficient_quota'), 'noBalance'],
+  ]
   it('a bad key or an empty balance pauses with that reason, and resume carries on', async () => {
     for (const [failure, cause] of MENDABLE) {
       const task = await host.run([failing(failure, 1)])
@@ -94,7 +128,9 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
 
   it('a task with a caller waiting is never paused', async () => {
     const session = await host.session()
-    await sendAsPlugin(host, session.id, host.model.script([error(401, 'bad key')]).prompt, { source: { kind: 'user' } })
+    await sendAsPlugin(host, session.id, host.model.script([error(401, 'bad key')]).prompt, {
+      source: { kind: 'user' },
+    })
     assert.match((await session.until((state) => state.failure && isIdle(state))).failure, /bad key/)
   })
 
@@ -114,7 +150,10 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
     const later = await waiting()
     await later.script.requested(0, 3)
     await giveItAChance(host)
-    assert.deepEqual([paused, cancelled, stopped].map(({ script }) => script.requests.length), [2, 2, 2])
+    assert.deepEqual(
+      [paused, cancelled, stopped].map(({ script }) => script.requests.length),
+      [2, 2, 2],
+    )
     await paused.session.command('/resume')
     await paused.script.requested(0, 3)
   })
@@ -139,13 +178,19 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
     await finished(await host.run(plan), 12)
     await set({ 'recovery.pauseOnRepetition': true })
     const task = await host.run(plan)
-    assert.deepEqual([(await task.session.until(isPaused)).pause.cause, task.script.requests.length], ['repetition', 10])
+    assert.deepEqual(
+      [(await task.session.until(isPaused)).pause.cause, task.script.requests.length],
+      ['repetition', 10],
+    )
     await task.session.command('/resume')
     await finished(task, 12)
   })
 
   async function reasoning() {
-    const task = await host.run([{ calls: [work()] }, (_, attempt) => (attempt < 3 ? new Promise(() => {}) : { text: 'at last' })])
+    const task = await host.run([
+      { calls: [work()] },
+      (_, attempt) => (attempt < 3 ? new Promise(() => {}) : { text: 'at last' }),
+    ])
     await task.script.requested(1)
     return task
   }
@@ -157,9 +202,12 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
       await finished(done, 0)
       await giveItAChance(host)
       await host.restart({ signal })
-      const state = await calling.session.until((it) => it.interruptedTool)
+      const state = await calling.session.until((known) => known.interruptedTool)
       assert.deepEqual([state.paused, state.pause.cause], [true, 'restart'])
-      assert.deepEqual((await host.service('list')).map(({ sessionId }) => sessionId), [calling.session.id])
+      assert.deepEqual(
+        (await host.service('list')).map(({ sessionId }) => sessionId),
+        [calling.session.id],
+      )
       assert.equal((await calling.session.command('/resume')).kind, 'error')
       await calling.session.command('/resume skip')
       await finished(calling, 1)
@@ -179,7 +227,10 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
     await host.restart({ signal: 'SIGKILL' })
     await task.session.events()
     await giveItAChance(host)
-    assert.deepEqual([task, calling, paused, overBudget].map(({ script }) => script.requests.length), [3, 1, 1, 2])
+    assert.deepEqual(
+      [task, calling, paused, overBudget].map(({ script }) => script.requests.length),
+      [3, 1, 1, 2],
+    )
     for (const { session } of [task, calling, paused]) assert.equal((await session.state()).paused, true)
   })
 })

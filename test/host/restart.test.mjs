@@ -3,11 +3,30 @@ import assert from 'node:assert/strict'
 import { mkdirSync, rmdirSync } from 'node:fs'
 import { it } from 'node:test'
 import {
-  eachHost, finished, forgotten, giveItAChance, inCall, isIdle, isPaused, mentions, NEVER_RAN, pausedBetweenSteps, pausedWithHeld,
-  pausedWithInterrupted, RAN_ONCE, recordPath, sendAsPlugin, stallBeforeStep, STOPS, subagent, work, workParallel,
+  eachHost,
+  finished,
+  forgotten,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  mentions,
+  NEVER_RAN,
+  pausedBetweenSteps,
+  pausedWithHeld,
+  pausedWithInterrupted,
+  RAN_ONCE,
+  recordPath,
+  sendAsPlugin,
+  stallBeforeStep,
+  STOPS,
+  subagent,
+  work,
+  workParallel,
 } from '../support/index.mjs'
 
-const notes = (request) => request.messages.filter(({ text }) => text?.startsWith('[task-control]')).map(({ text }) => text)
+const notes = (request) =>
+  request.messages.filter(({ text }) => text?.startsWith('[task-control]')).map(({ text }) => text)
 
 eachHost('restarts', (host) => {
   for (const [stop, stopAndStart] of Object.entries(STOPS)) {
@@ -63,13 +82,18 @@ eachHost('restarts', (host) => {
       assert.equal((await host.service('resume', held.session.id, { choice: 'skip' })).ok, true)
       assert.match(notes(await finished(held, 1)).join(), /(never started\. The user chose to skip it[^]*){2}/)
 
-      await host.route({ action: { op: 'resume', target: { sessionId: interrupted.session.id }, options: { choice: 'rerun' } } })
+      await host.route({
+        action: { op: 'resume', target: { sessionId: interrupted.session.id }, options: { choice: 'rerun' } },
+      })
       assert.match(notes(await finished(interrupted, 1)).join(), /outcome is unknown\. The user chose to run it again/)
 
       assert.equal((await between.session.command('/resume')).text, 'Resumed.')
       const request = await finished(between, 1)
       assert.equal(notes(request).length, 1)
-      assert.deepEqual([request.messages.find(({ callId }) => callId).text, host.work.runs(between.call.key)], ['did the work', RAN_ONCE])
+      assert.deepEqual(
+        [request.messages.find(({ callId }) => callId).text, host.work.runs(between.call.key)],
+        ['did the work', RAN_ONCE],
+      )
 
       await parallel.session.command('/resume skip')
       await finished(parallel, 1)
@@ -85,11 +109,15 @@ eachHost('restarts', (host) => {
 
       const instead = host.model.script([])
       await redirected.session.prompt(instead.prompt)
-      assert.match(notes(await finished({ session: redirected.session, script: instead }, 0)).join(), /new message[^]*never started/)
+      assert.match(
+        notes(await finished({ session: redirected.session, script: instead }, 0)).join(),
+        /new message[^]*never started/,
+      )
 
       for (const { session } of [cancelled, pausing]) assert.equal((await host.service('cancel', session.id)).ok, true)
       await giveItAChance(host)
-      for (const { key } of [...held.calls, ...cancelled.calls, ...redirected.calls]) assert.deepEqual(host.work.runs(key), NEVER_RAN)
+      for (const { key } of [...held.calls, ...cancelled.calls, ...redirected.calls])
+        assert.deepEqual(host.work.runs(key), NEVER_RAN)
       await forgotten(host, ...all.map(({ session }) => session.id))
       assert.equal(child.requests.length, 1)
     })
@@ -115,7 +143,8 @@ eachHost('restarts', (host) => {
     const task = await pausedWithHeld(host)
     for (let round = 0; round < 10; round++) {
       await host.setPluginLoaded(false)
-      const names = () => host.evaluate((ctx, id) => ctx.commands.list(ctx.agents.get(id)).map(({ name }) => name), task.session.id)
+      const names = () =>
+        host.evaluate((ctx, id) => ctx.commands.list(ctx.agents.get(id)).map(({ name }) => name), task.session.id)
       const ours = async () => (await names()).filter((name) => /^(pause|resume|cancel|task-control)$/.test(name))
       assert.deepEqual(await ours(), [])
       assert.notEqual((await host.rawRequest('/api/task-control', { body: '{}' })).status, 400)
@@ -123,7 +152,10 @@ eachHost('restarts', (host) => {
       assert.deepEqual(await ours(), ['cancel', 'pause', 'resume', 'task-control'])
     }
     const { snapshot } = await host.route({ action: { op: 'poll' } })
-    assert.deepEqual(snapshot.tasks.map(({ phase, calls }) => [phase, calls.length]), [['paused', 2]])
+    assert.deepEqual(
+      snapshot.tasks.map(({ phase, calls }) => [phase, calls.length]),
+      [['paused', 2]],
+    )
     await task.session.command('/resume rerun')
     assert.equal(notes(await finished(task, 1)).length, 1)
     assert.doesNotMatch(host.log(), /task-control:/)
@@ -136,7 +168,10 @@ eachHost('restarts', (host) => {
     await STOPS['an unload'](host)
     assert.match((await session.command('/pause')).text, /Waiting for: work/)
     host.work.release(running.key)
-    assert.deepEqual((await session.until(isPaused)).deferredTools.map(({ callId }) => callId), [script.callId(0, 1)])
+    assert.deepEqual(
+      (await session.until(isPaused)).deferredTools.map(({ callId }) => callId),
+      [script.callId(0, 1)],
+    )
     assert.deepEqual(host.work.runs(later.key), NEVER_RAN)
     await session.command('/resume rerun')
     await session.until((state) => state.pause?.cause === 'badKey')
@@ -145,7 +180,9 @@ eachHost('restarts', (host) => {
 
   it('a crash loses no prompt that was taken but not yet logged, and asks about a subagent that was running', async () => {
     const childCall = work({ hold: true })
-    const parent = await host.run([{ calls: [subagent(host.model.script([{ calls: [childCall] }]), { background: true })] }])
+    const parent = await host.run([
+      { calls: [subagent(host.model.script([{ calls: [childCall] }]), { background: true })] },
+    ])
     await host.work.started(childCall.key)
     const [session, script] = [await host.session(), host.model.script([])]
     const { started } = await stallBeforeStep(host, session.id)

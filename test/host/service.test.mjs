@@ -5,7 +5,17 @@ import { join } from 'node:path'
 import { it } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import {
-  eachHost, finished, giveItAChance, inCall, isPaused, KILLED, NEVER_RAN, pausedWithHeld, RAN_ONCE, readRecord, work,
+  eachHost,
+  finished,
+  giveItAChance,
+  inCall,
+  isPaused,
+  KILLED,
+  NEVER_RAN,
+  pausedWithHeld,
+  RAN_ONCE,
+  readRecord,
+  work,
 } from '../support/index.mjs'
 
 const ROUTE = '/api/task-control'
@@ -27,13 +37,23 @@ eachHost('the service and the route', (host) => {
     const [call, later] = [work({ hold: true }), work()]
     const { session, script } = await host.run([{ calls: [call, later] }])
     await host.work.started(call.key)
-    const legacy = ({ status, paused, forced, interruptedTool, deferredTools, resumeContent }) =>
-      ({ status, paused, forced, interruptedTool, deferredTools, resumeContent })
+    const legacy = ({ status, paused, forced, interruptedTool, deferredTools, resumeContent }) => ({
+      status,
+      paused,
+      forced,
+      interruptedTool,
+      deferredTools,
+      resumeContent,
+    })
     const nothing = { paused: false, forced: false, interruptedTool: null, deferredTools: null, resumeContent: null }
     assert.deepEqual(legacy(await session.state()), { ...nothing, status: 'running' })
 
     await host.service('pause', session.id, { mode: 'force' })
-    const asTool = (it, index) => ({ name: 'work', arguments: JSON.stringify(it.arguments), callId: script.callId(0, index) })
+    const asTool = (made, index) => ({
+      name: 'work',
+      arguments: JSON.stringify(made.arguments),
+      callId: script.callId(0, index),
+    })
     assert.deepEqual(legacy(await host.service('whenPaused', session.id)), {
       status: 'idle',
       paused: true,
@@ -42,18 +62,29 @@ eachHost('the service and the route', (host) => {
       deferredTools: [asTool(later, 1)],
       resumeContent: [{ type: 'text', text: script.prompt }],
     })
-    assert.deepEqual(readRecord(host, session.id).pause.calls.map(({ state }) => state), ['interrupted', 'held'])
-    assert.deepEqual((await host.service('list')).filter(isPaused).map(({ sessionId }) => sessionId), [session.id])
+    assert.deepEqual(
+      readRecord(host, session.id).pause.calls.map(({ state }) => state),
+      ['interrupted', 'held'],
+    )
+    assert.deepEqual(
+      (await host.service('list')).filter(isPaused).map(({ sessionId }) => sessionId),
+      [session.id],
+    )
 
     assert.match((await host.service('cancel', session.id)).text, /Killed: work/)
     assert.deepEqual(legacy(await host.service('state', 'no-such-session')), { ...nothing, status: 'offline' })
   })
 
   it("the manual's example plugin works", async () => {
-    const [, source] = readFileSync(new URL('../../docs/service.md', import.meta.url), 'utf8').match(/```js\n([^]*?)```/)
+    const [, source] = readFileSync(new URL('../../docs/service.md', import.meta.url), 'utf8').match(
+      /```js\n([^]*?)```/,
+    )
     const file = join(host.home, 'example.mjs')
     writeFileSync(file, source)
-    await host.evaluate(async (ctx, url) => void (await ctx.plugin({ ...(await ctx.loader.import(url)) })), pathToFileURL(file).href)
+    await host.evaluate(
+      async (ctx, url) => void (await ctx.plugin({ ...(await ctx.loader.import(url)) })),
+      pathToFileURL(file).href,
+    )
     const { session, script } = await host.run([{ text: 'A long answer', stall: 'middle' }])
     await script.requested(0)
     assert.deepEqual(await session.command('/hold'), { kind: 'success', text: 'Held.' })
@@ -77,13 +108,21 @@ eachHost('the service and the route', (host) => {
     const task = await pausedWithHeld(host)
     const resume = (options) => host.service('resume', task.session.id, options)
     const [first, second] = [task.script.callId(0, 0), task.script.callId(0, 1)]
-    for (const options of [{}, { confirm: false }, { choices: { [first]: 'skip' } }, { confirm: true, choices: { typo: 'skip' } }]) {
+    for (const options of [
+      {},
+      { confirm: false },
+      { choices: { [first]: 'skip' } },
+      { confirm: true, choices: { typo: 'skip' } },
+    ]) {
       const { ok, needConfirmation } = await resume(options)
       assert.deepEqual({ ok, needConfirmation }, { ok: false, needConfirmation: true })
     }
     assert.equal((await resume({ choices: { [first]: 'skip', [second]: 'rerun' } })).ok, true)
     await finished(task, 1)
-    assert.deepEqual(task.calls.map(({ key }) => host.work.runs(key)), [NEVER_RAN, RAN_ONCE])
+    assert.deepEqual(
+      task.calls.map(({ key }) => host.work.runs(key)),
+      [NEVER_RAN, RAN_ONCE],
+    )
   })
 
   it('no input throws or changes anything, and each refusal names the cause', async () => {
@@ -92,16 +131,51 @@ eachHost('the service and the route', (host) => {
       const { pause, resume, cancel, state } = ctx.get('taskControl')
       const cycle = {}
       cycle.mode = cycle
-      const hostile = new Proxy({}, { get: () => { throw new Error('trap') } })
+      const hostile = new Proxy(
+        {},
+        {
+          get: () => {
+            throw new Error('trap')
+          },
+        },
+      )
       const deep = JSON.parse(`${'{"mode":'.repeat(2000)}1${'}'.repeat(2000)}`)
-      const odd = [undefined, null, 7, 7n, Symbol('s'), {}, [], cycle, hostile, deep, () => {}, '', '\ud800', '../settings', 'x'.repeat(1e6)]
+      const odd = [
+        undefined,
+        null,
+        7,
+        7n,
+        Symbol('s'),
+        {},
+        [],
+        cycle,
+        hostile,
+        deep,
+        () => {},
+        '',
+        '\ud800',
+        '../settings',
+        'x'.repeat(1e6),
+      ]
       if (odd.some((value) => state(value).status !== 'offline')) return 'a state'
       if ([pause, resume, cancel].some((method) => odd.some((value) => method(value).ok !== false))) return 'an id'
-      if ([7, 7n, 'force', ['force'], cycle, hostile, deep].some((value) => pause(id, value).ok !== false)) return 'an option'
-      return [pause(id, { mode: 'forse' }), pause(id, { mood: 'force' }), resume(id, { choice: 'skpi' }), cancel('nobody')].map(({ error }) => error)
+      if ([7, 7n, 'force', ['force'], cycle, hostile, deep].some((value) => pause(id, value).ok !== false))
+        return 'an option'
+      return [
+        pause(id, { mode: 'forse' }),
+        pause(id, { mood: 'force' }),
+        resume(id, { choice: 'skpi' }),
+        cancel('nobody'),
+      ].map(({ error }) => error)
     }, session.id)
     assert.equal(errors.length, 4, errors)
-    for (const [index, cause] of [/forse.*safe.*force/, /mood/, /skpi.*rerun.*skip/, /Unknown session "nobody"/].entries()) assert.match(errors[index], cause)
+    for (const [index, cause] of [
+      /forse.*safe.*force/,
+      /mood/,
+      /skpi.*rerun.*skip/,
+      /Unknown session "nobody"/,
+    ].entries())
+      assert.match(errors[index], cause)
     assert.deepEqual([(await session.state()).phase, host.work.runs(call.key).aborted], ['running', 0])
     await session.command('/cancel')
   })
@@ -110,7 +184,12 @@ eachHost('the service and the route', (host) => {
     await host.evaluate((ctx) => {
       const { subscribe } = ctx.get('taskControl')
       globalThis.heard = []
-      globalThis.leave = [subscribe(() => { throw new Error('broken listener') }), subscribe((id) => globalThis.heard.push(id))]
+      globalThis.leave = [
+        subscribe(() => {
+          throw new Error('broken listener')
+        }),
+        subscribe((id) => globalThis.heard.push(id)),
+      ]
     })
     const { session } = await inCall(host)
     const heard = await host.evaluate(() => (globalThis.leave.forEach((leave) => leave()), globalThis.heard))
@@ -129,7 +208,8 @@ eachHost('the service and the route', (host) => {
   it("the route refuses what DSH's own API refuses, and changes nothing", async () => {
     const { session, call } = await inCall(host)
     const body = JSON.stringify({ action: { op: 'cancel', target: { sessionId: session.id } } })
-    const status = async (headers, more) => (await host.rawRequest(ROUTE, { body, headers: { ...JSON_TYPE, ...headers }, ...more })).status
+    const status = async (headers, more) =>
+      (await host.rawRequest(ROUTE, { body, headers: { ...JSON_TYPE, ...headers }, ...more })).status
     assert.equal(await status({ host: 'foreign.example' }), 403)
     assert.equal(await status({ host: '127.0.0.1.foreign.example' }), 403)
     assert.equal(await status({ origin: 'http://foreign.example' }), 403)
@@ -139,7 +219,8 @@ eachHost('the service and the route', (host) => {
     assert.ok([404, 405].includes(await status({}, { method: 'PUT' })))
     if (host.version !== '0.1') assert.equal(await status({}, { loggedIn: false }), 401)
     assert.equal(await status({}, { body: body.padEnd(1024 * 1024 + 1) }), 413)
-    for (const bad of ['', '{', '[]', '{"action":{"op":"explode"}}', '['.repeat(100_000)]) assert.equal(await status({}, { body: bad }), 400)
+    for (const bad of ['', '{', '[]', '{"action":{"op":"explode"}}', '['.repeat(100_000)])
+      assert.equal(await status({}, { body: bad }), 400)
     assert.equal(host.work.runs(call.key).aborted, 0)
 
     assert.equal(await status({ origin: new URL(host.url).origin }, { body: body.padEnd(1024 * 1024) }), 200)

@@ -4,7 +4,18 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, r
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
 import {
-  eachHost, finished, forgotten, giveItAChance, inCall, isIdle, isPaused, KILLED, pausedBetweenSteps, pausedWithHeld, recordPath, startHost,
+  eachHost,
+  finished,
+  forgotten,
+  giveItAChance,
+  inCall,
+  isIdle,
+  isPaused,
+  KILLED,
+  pausedBetweenSteps,
+  pausedWithHeld,
+  recordPath,
+  startHost,
 } from '../support/index.mjs'
 
 const poll = async (host, version) => (await host.route({ action: { op: 'poll', version } })).snapshot
@@ -32,7 +43,11 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
   const change = (changes) => host.route({ action: { op: 'settings', changes } })
 
   it("the row's config gives defaults, and a changed setting applies at once and is kept", async () => {
-    assert.deepEqual((await poll(host)).settings, { ...(await poll(host)).settings, defaultMode: 'safe', safeReasoning: 'stop' })
+    assert.deepEqual((await poll(host)).settings, {
+      ...(await poll(host)).settings,
+      defaultMode: 'safe',
+      safeReasoning: 'stop',
+    })
     assert.equal((await change({ defaultMode: 'force' })).reply.ok, true)
     assert.deepEqual(JSON.parse(readFileSync(settingsFile(), 'utf8')), { version: 1, defaultMode: 'force' })
     const { session, call } = await inCall(host)
@@ -42,12 +57,17 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
   })
 
   it('settings.json works as people edit it; a wrong value is named, and the file is not overwritten', async () => {
-    await whileOff(host, () => writeFileSync(settingsFile(), '\uFEFF{\r\n  "DefaultMode": "SAFE", // mine\r\n  "safeReasoning": "Wait",\r\n}\r\n'))
+    await whileOff(host, () =>
+      writeFileSync(
+        settingsFile(),
+        '\uFEFF{\r\n  "DefaultMode": "SAFE", // mine\r\n  "safeReasoning": "Wait",\r\n}\r\n',
+      ),
+    )
     assert.equal((await poll(host)).settings.safeReasoning, 'wait')
 
     const wrong = '{ "defaultMode": "frce" }'
     writeFileSync(settingsFile(), wrong)
-    const { settingsProblems, settings } = await snapshotWhere(host, (it) => it.settingsProblems.length > 0)
+    const { settingsProblems, settings } = await snapshotWhere(host, (snapshot) => snapshot.settingsProblems.length > 0)
     assert.match(settingsProblems[0], /settings\.json: defaultMode cannot be "frce"; it takes safe, freeze, force/)
     assert.equal(settings.defaultMode, 'safe')
     assert.match((await (await host.session()).command('/task-control')).text, /"frce"/)
@@ -73,7 +93,9 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     const { session, script, call } = await inCall(host)
     await session.stop()
     await session.idle()
-    const legacy = JSON.parse(readFileSync(new URL('../fixtures/javascript-plugin/session-forced.json', import.meta.url), 'utf8'))
+    const legacy = JSON.parse(
+      readFileSync(new URL('../fixtures/javascript-plugin/session-forced.json', import.meta.url), 'utf8'),
+    )
     const interruptedTool = { name: 'work', arguments: JSON.stringify(call.arguments), callId: script.callId(0) }
     const record = { ...legacy, sessionId: session.id, interruptedTool, updatedAt: Date.now() }
     await host.stop()
@@ -85,7 +107,10 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     assert.deepEqual([state.interruptedTool, state.resumeContent], [interruptedTool, legacy.resumeContent])
     assert.equal((await session.command('/resume')).kind, 'error')
     await session.command('/resume confirm skip')
-    assert.match((await finished({ session, script }, 1)).messages.map(({ text }) => text).join(), /outcome is unknown\. The user chose to skip/)
+    assert.match(
+      (await finished({ session, script }, 1)).messages.map(({ text }) => text).join(),
+      /outcome is unknown\. The user chose to skip/,
+    )
     await forgotten(host, session.id)
   })
 
@@ -135,13 +160,17 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     const other = await startHost(host.version, { env: { DSH_TASK_CONTROL_STATE_DIR: host.stateDir } })
     t.after(() => other.close())
     assert.equal((await other.service('state', task.session.id)).paused, true)
-    for (const method of ['resume', 'cancel']) assert.match((await other.service(method, task.session.id)).error, /Another DSH process/)
+    for (const method of ['resume', 'cancel'])
+      assert.match((await other.service(method, task.session.id)).error, /Another DSH process/)
 
     await host.stop('SIGKILL')
     assert.deepEqual(await other.service('list'), [])
-    assert.match((await other.route({ action: { op: 'resume', target: { sessionId: task.session.id } } })).reply.error, /could not open the session/)
+    assert.match(
+      (await other.route({ action: { op: 'resume', target: { sessionId: task.session.id } } })).reply.error,
+      /could not open the session/,
+    )
     const sessions = join(host.home, 'sessions')
-    for (const name of readdirSync(sessions, { recursive: true }).filter((it) => it.endsWith(deleted.session.id))) {
+    for (const name of readdirSync(sessions, { recursive: true }).filter((path) => path.endsWith(deleted.session.id))) {
       rmSync(join(sessions, name), { recursive: true, force: true })
     }
     await giveItAChance(other)
@@ -160,6 +189,9 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     mkdirSync(dirname(path), { recursive: true })
     cpSync(new URL('../fixtures/format-1/tasks/s-session-format-1.json', import.meta.url), path)
     const { paused, interruptedTool, deferredTools, waitingMessages } = await host.service('state', 'session-format-1')
-    assert.deepEqual([paused, interruptedTool.callId, deferredTools[0].callId, waitingMessages], [true, 'call-child', 'call-held', 2])
+    assert.deepEqual(
+      [paused, interruptedTool.callId, deferredTools[0].callId, waitingMessages],
+      [true, 'call-child', 'call-held', 2],
+    )
   })
 })

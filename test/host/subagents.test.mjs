@@ -2,8 +2,19 @@
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
 import {
-  eachHost, finished, giveItAChance, isIdle, isPaused, KILLED, mentions, NEVER_RAN, RAN_ONCE, subagent, subagentsOf,
-  toolResults, work,
+  eachHost,
+  finished,
+  giveItAChance,
+  isIdle,
+  isPaused,
+  KILLED,
+  mentions,
+  NEVER_RAN,
+  RAN_ONCE,
+  subagent,
+  subagentsOf,
+  toolResults,
+  work,
 } from '../support/index.mjs'
 
 /** A subagent that is in its first call, with two more steps to come. `delegate` makes the call that starts it. */
@@ -17,7 +28,10 @@ async function withChild(host, delegate) {
 
 const workflow = (child) => ({
   name: 'workflow',
-  arguments: { meta: { name: 'one-agent', description: 'Runs one agent' }, script: `return await agent(${JSON.stringify(child.prompt)})` },
+  arguments: {
+    meta: { name: 'one-agent', description: 'Runs one agent' },
+    script: `return await agent(${JSON.stringify(child.prompt)})`,
+  },
 })
 
 eachHost('subagents', (host) => {
@@ -42,7 +56,10 @@ eachHost('subagents', (host) => {
       assert.equal((await session.command('/resume rerun')).kind, 'success')
       await child.requested(2)
       await session.until(isIdle)
-      assert.deepEqual([first, second].map(({ key }) => host.work.runs(key)), [RAN_ONCE, RAN_ONCE])
+      assert.deepEqual(
+        [first, second].map(({ key }) => host.work.runs(key)),
+        [RAN_ONCE, RAN_ONCE],
+      )
       assert.equal(child.requests.length, 3)
     })
 
@@ -50,14 +67,20 @@ eachHost('subagents', (host) => {
       const { session, child, first } = await withChild(host, delegate)
       await session.command('/pause force')
       const { calls } = await session.until(isPaused)
-      assert.deepEqual(calls.filter((call) => call.interrupted).map((call) => call.callId), [child.callId(0)])
+      assert.deepEqual(
+        calls.filter((call) => call.interrupted).map((call) => call.callId),
+        [child.callId(0)],
+      )
       assert.equal((await session.command('/resume')).kind, 'error')
 
       host.work.release(first.key)
       await session.command('/resume rerun')
       await child.requested(2)
       await session.until(isIdle)
-      assert.deepEqual(child.requests.map(({ step }) => step), [0, 1, 2])
+      assert.deepEqual(
+        child.requests.map(({ step }) => step),
+        [0, 1, 2],
+      )
       assert.deepEqual(host.work.runs(first.key), { started: 2, finished: 1, aborted: 1 })
     })
 

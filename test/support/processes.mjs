@@ -17,7 +17,9 @@ export function processesIn(folder) {
       return []
     }
   }
-  return readdirSync('/proc').filter((name) => /^\d+$/.test(name)).flatMap(describe)
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap(describe)
 }
 
 export const statesIn = (folder) => [...new Set(processesIn(folder).map(({ state }) => state))].join('')

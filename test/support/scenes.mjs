@@ -66,7 +66,12 @@ export function sendAsPlugin(host, sessionId, text, { how = 'followup', source }
     (ctx, id, body, method, given) => {
       const agent = ctx.agents.get(id)
       const own = agent.session.header.version < 4 ? { kind: 'plugin', plugin: 'other' } : { kind: 'plugin:other' }
-      agent[method]({ id: crypto.randomUUID(), role: 'user', content: [{ type: 'text', text: body }], source: given ?? own })
+      agent[method]({
+        id: crypto.randomUUID(),
+        role: 'user',
+        content: [{ type: 'text', text: body }],
+        source: given ?? own,
+      })
     },
     sessionId,
     text,
@@ -87,7 +92,8 @@ export const readRecord = (host, sessionId) => JSON.parse(readFileSync(recordPat
 
 /** Resolves once the state folder has no file of these sessions. */
 export async function forgotten(host, ...sessionIds) {
-  const left = () => readdirSync(host.stateDir, { recursive: true }).filter((name) => sessionIds.some((id) => name.includes(id)))
+  const left = () =>
+    readdirSync(host.stateDir, { recursive: true }).filter((name) => sessionIds.some((id) => name.includes(id)))
   const { promise, resolve } = Promise.withResolvers()
   const check = () => left().length === 0 && resolve()
   const watchers = [host.stateDir, join(host.stateDir, 'tasks')].map((folder) => watch(folder, check))
@@ -124,5 +130,8 @@ export async function stallBeforeStep(host, sessionId) {
       return next()
     })
   }, sessionId)
-  return { started: () => host.evaluate(() => globalThis.stall.started.promise), end: () => host.evaluate(() => globalThis.stall.ended.resolve()) }
+  return {
+    started: () => host.evaluate(() => globalThis.stall.started.promise),
+    end: () => host.evaluate(() => globalThis.stall.ended.resolve()),
+  }
 }
