@@ -1,0 +1,1 @@
+export type AwaitedKind = "model" | "host" | "call" | "program" | "killedCall" | "freezing" | "unfreezable" | "externalSubagent";

@@ -1,0 +1,7 @@
+export type Breakpoint = {
+    tool: string;
+    /**
+     * Empty holds every call of the tool.
+     */
+    text: string;
+};

@@ -1,0 +1,6 @@
+export type CancelOptions = {
+    /**
+     * Also drops the queued messages.
+     */
+    clear?: boolean;
+};

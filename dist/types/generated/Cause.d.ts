@@ -1,0 +1,1 @@
+export type Cause = "user" | "unreadableRecord" | "restart" | "budget" | "breakpoint" | "step" | "outage" | "badKey" | "noBalance" | "repetition";

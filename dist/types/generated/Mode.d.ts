@@ -1,0 +1,1 @@
+export type Mode = "safe" | "freeze" | "force";

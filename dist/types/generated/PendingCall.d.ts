@@ -1,0 +1,29 @@
+export type PendingCall = {
+    /**
+     * It was killed and its outcome is unknown. Otherwise it is held, and never started.
+     */
+    interrupted: boolean;
+    /**
+     * A breakpoint holds it.
+     */
+    atBreakpoint: boolean;
+    /**
+     * Unique in the task, unlike `callId`. Use it in `choices`.
+     */
+    key: string;
+    callId: string;
+    sessionId: string;
+    name: string;
+    /**
+     * The model's own description of the call. Empty when it gave none.
+     */
+    purpose: string;
+    /**
+     * The command, the path or else the arguments, cut to 2,000 characters.
+     */
+    detail: string;
+    /**
+     * How many characters were cut from `detail`.
+     */
+    detailOmitted: number;
+};

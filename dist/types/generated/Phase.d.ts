@@ -1,0 +1,1 @@
+export type Phase = "idle" | "running" | "pausing" | "paused";

@@ -1,0 +1,1 @@
+export type Status = "running" | "idle" | "offline";
