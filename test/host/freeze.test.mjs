@@ -146,6 +146,19 @@ eachHost('freezing', (host) => {
     assert.match(toolResults(await script.requested(2))[1].text, /job-before\njob-after/)
   })
 
+  it("a command that cannot be proved to be the task's is waited for, and the status says so", async () => {
+    const unmarked = `exec env -i /bin/bash -c 'touch ready; until [ -e go ] || ((SECONDS > 90)); do sleep 0.05; done'`
+    const task = await running(host, [bash(unmarked)], 'ready')
+    await task.session.command('/pause freeze')
+    await task.session.until((state) => state.waitingFor[0]?.kind === 'unfreezable')
+    assert.match((await task.session.command('/task-control')).text, /^Pausing[^]*cannot be frozen here/)
+    assert.doesNotMatch(statesIn(task.session.cwd), /T/)
+    task.go()
+    await task.session.until(isPaused)
+    await task.session.command('/resume')
+    await finished(task, 1)
+  })
+
   it('force overtakes a freeze, and cancel leaves nothing suspended', async () => {
     const { session, go } = await withCommandAndJob(host)
     await session.command('/pause freeze')
