@@ -63,6 +63,11 @@ impl Task {
             for agent in self.agents.values_mut() {
                 (agent.hold, agent.recovery.retry) = (None, None);
             }
+            // The task runs on and DSH keeps its inbox, so a copy could only arrive a second time.
+            if !host_stops && self.unplaced.is_none() {
+                self.keeps_mail = false;
+                return ended;
+            }
         }
         // A shutdown empties DSH's inbox next, and the record must not follow it.
         self.unplaced = Some(Unplaced { messages, written_at: io.now, drop: false });

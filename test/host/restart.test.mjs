@@ -178,6 +178,19 @@ eachHost('restarts', (host) => {
     await session.command('/cancel')
   })
 
+  it('a message that is taken while the plugin is off arrives once', async () => {
+    const { session, script, call } = await inCall(host)
+    await sendAsPlugin(host, session.id, 'a steered note', { how: 'steer' })
+    await host.setPluginLoaded(false)
+    const compaction = await stallBeforeStep(host, session.id)
+    host.work.release(call.key)
+    await compaction.started()
+    await host.setPluginLoaded(true)
+    await compaction.end()
+    await finished({ session, script }, 1)
+    assert.deepEqual(mentions(script.requests.at(-1), ['a steered note']), ['a steered note'])
+  })
+
   it('a crash loses no prompt that was taken but not yet logged, and asks about a subagent that was running', async () => {
     const childCall = work({ hold: true })
     const parent = await host.run([
