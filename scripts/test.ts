@@ -17,7 +17,7 @@ await main(async (args) => {
     '--test',
     '--test-concurrency=2',
     '--test-reporter=spec',
-    '--test-timeout=300000',
+    '--test-timeout=1200000',
     ...options,
     ...(files.length > 0 ? files : SUITES),
   ])

@@ -1,6 +1,7 @@
 // DSH's web UI in a real Chromium.
 import { chromium } from 'playwright-core'
 import { findChromium } from '../../scripts/lib/setup.ts'
+import { DEADLINE_MS } from './waiting.mjs'
 
 const LOCALES = { en: 'en-US', zh: 'zh-CN' }
 
@@ -33,7 +34,7 @@ export async function openSession(browser, host, sessionId, options = {}) {
   const { locale = 'en', theme = 'light', width = 1280, height = 800 } = options
   const context = options.context ?? (await browser.newContext({ locale: LOCALES[locale] }))
   const page = Object.assign(await context.newPage(), { errors: [], consoleErrors: [] })
-  page.setDefaultTimeout(20_000)
+  page.setDefaultTimeout(DEADLINE_MS)
   page.on('pageerror', (error) => page.errors.push(error))
   page.on('console', (message) => message.type() === 'error' && page.consoleErrors.push(message.text()))
   await page.setViewportSize({ width, height })

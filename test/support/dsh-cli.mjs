@@ -7,10 +7,6 @@ import { ensureHost } from '../../scripts/lib/hosts.ts'
 import { root } from '../../scripts/lib/paths.ts'
 import { Changes, withDeadline } from './waiting.mjs'
 
-const EXIT_DEADLINE_MS = 30_000
-/** Generous, since several hosts may boot at once beside a compiler. */
-export const BOOT_DEADLINE_MS = 120_000
-
 /** `home` is DSH_HOME. The process's HOME and TMPDIR are made beside it. */
 export async function spawnDsh(version, args, { home, cwd = dirname(home), env }) {
   const command = await ensureHost(version)
@@ -59,14 +55,14 @@ class DshProcess {
     this.exited = once(child, 'close').then(([code, signal]) => ({ code, signal, stdout: this.#stdout }))
   }
 
-  printed(pattern, ms) {
-    return this.#changes.until(() => this.output.match(pattern), () => `DSH to print ${pattern}:\n${this.output}`, ms)
+  printed(pattern) {
+    return this.#changes.until(() => this.output.match(pattern), () => `DSH to print ${pattern}:\n${this.output}`)
   }
 
   async stop(signal) {
     this.#child.kill(signal)
     try {
-      return await withDeadline(this.exited, () => `DSH to exit on ${signal}:\n${this.output}`, EXIT_DEADLINE_MS)
+      return await withDeadline(this.exited, () => `DSH to exit on ${signal}:\n${this.output}`)
     } finally {
       this.#child.kill('SIGKILL')
     }

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, 
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { dialects } from './dialects.mjs'
-import { BOOT_DEADLINE_MS, spawnDsh } from './dsh-cli.mjs'
+import { spawnDsh } from './dsh-cli.mjs'
 import { startModel } from './model/server.mjs'
 import { ProbeLink } from './probe/link.mjs'
 import { installProfile, pluginDir } from './profile.mjs'
@@ -213,9 +213,9 @@ export class Host extends WebClient {
       probe.close()
       throw new Error(`DSH ${this.version} exited (${code ?? signal}) while booting:\n${this.log()}`)
     })
-    const ready = Promise.all([isWeb && this.#dsh.printed(/(http:\/\/127\S+)\s/, BOOT_DEADLINE_MS), probe.connected])
+    const ready = Promise.all([isWeb && this.#dsh.printed(/(http:\/\/127\S+)\s/), probe.connected])
     const describe = () => `DSH to boot:\n${this.log()}`
-    const [link] = await withDeadline(Promise.race([ready, died]), describe, BOOT_DEADLINE_MS)
+    const [link] = await withDeadline(Promise.race([ready, died]), describe)
     if (!isWeb) return
     await this.evaluate((ctx) => ctx.loader.await())
     await this.logIn(link[1])

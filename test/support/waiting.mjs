@@ -1,5 +1,7 @@
 // Waiting on events. Every wait has a deadline, so a test that would hang fails and says what it waited for.
-const DEADLINE_MS = 20_000
+
+/** It only bounds a hang, so it leaves room for a loaded machine. TEST_DEADLINE_S shortens it while you debug. */
+export const DEADLINE_MS = 1000 * Number(process.env.TEST_DEADLINE_S ?? 120)
 
 /** Milliseconds since the epoch, with fractions, comparable between processes. */
 export const now = () => performance.timeOrigin + performance.now()
