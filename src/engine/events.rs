@@ -55,7 +55,7 @@ impl Task {
             Event::Deleted => {}
             Event::Jobs(jobs) => {
                 // The notice of a job that has ended comes next, and a pause must not lapse before it.
-                if agent.jobs.update(jobs) && self.pauses_over(index).next().is_some() && !parked {
+                if agent.jobs.update(jobs) && self.stops_next(index, io.now) && !parked {
                     self.agents[index].linger(io.now);
                 }
             }
@@ -225,6 +225,8 @@ impl Task {
 
     fn inserted(&mut self, index: usize, mail: Mail, position: usize, io: &mut Io) {
         let parked = self.parked.is_some();
+        // A single step that still waits for a job must not catch a person's next task.
+        self.stepping &= mail.origin != Origin::Person || self.is_active(ROOT);
         let (id, agent) = self.entry(index);
         let mail = Arc::new(mail);
         // An edit is no news. "Send now" on a queued message is.

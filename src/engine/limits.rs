@@ -18,6 +18,16 @@ use crate::api::view::{Breakpoint, Cause, Limits};
 
 const BREAKPOINT_LIMIT: usize = 200;
 
+impl Limits {
+    fn is_spent(&self) -> bool {
+        self.steps == Some(0) || self.tokens == Some(0)
+    }
+
+    fn is_late(&self, now: Millis) -> bool {
+        self.until.is_some_and(|until| until <= now)
+    }
+}
+
 impl Task {
     pub fn add_limits(&mut self, added: &Limits, io: &mut Io) -> Outcome {
         let limits = &mut self.limits;
@@ -75,7 +85,7 @@ impl Task {
 
     /// Says whether the agent may take one more step. If not, the task is now pausing.
     pub fn spend_step(&mut self, index: usize, io: &mut Io) -> bool {
-        if self.limits.steps == Some(0) || self.limits.tokens == Some(0) {
+        if self.limits.is_spent() {
             self.use_up_budgets(io);
             if self.gates_closed(index) {
                 return false;
@@ -87,12 +97,15 @@ impl Task {
 
     /// A budget that ran out with no task left to pause is used, and never catches the next one.
     pub fn check_budgets(&mut self, io: &mut Io) {
-        let is_late = self.limits.until.is_some_and(|until| until <= io.now);
-        let is_spent = self.limits.steps == Some(0) || self.limits.tokens == Some(0);
-        let is_over = self.parked.is_none() && self.unplaced.is_none() && !self.is_active(ROOT);
-        if self.disk.owned && (is_late || (is_spent && is_over)) {
+        let is_between_turns = self.parked.is_none() && self.unplaced.is_none() && !self.is_active(ROOT);
+        if self.disk.owned && (self.limits.is_late(io.now) || (self.limits.is_spent() && is_between_turns)) {
             self.use_up_budgets(io);
         }
+    }
+
+    /// Whether the agent's next piece of work would meet a pause, or make one.
+    pub fn stops_next(&self, index: usize, now: Millis) -> bool {
+        self.pauses_over(index).next().is_some() || self.stepping || self.limits.is_late(now)
     }
 
     fn use_up_budgets(&mut self, io: &mut Io) {
@@ -105,7 +118,7 @@ impl Task {
             *strength = Strength::default();
         }
         self.store_limits(io.now);
-        if self.parked.is_none() && self.is_active(ROOT) {
+        if self.parked.is_none() && self.carries_on() {
             self.pause_for(Cause::Budget, String::new(), used, io);
         }
         // Neither a timer nor a restart may carry the task past its budget.

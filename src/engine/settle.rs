@@ -19,7 +19,8 @@ impl Task {
             }
         }
         if self.parked.is_none() && !self.has_hold() && !self.is_active(ROOT) {
-            (self.stepping, self.continued_at) = (false, None);
+            self.stepping &= self.carries_on();
+            self.continued_at = None;
         }
         self.check_budgets(io);
         // A stage can be done as soon as it is entered, and an opening gate can make the next hold.

@@ -147,6 +147,11 @@ impl Task {
         self.agents[top].is_active() || self.subtree(top).into_iter().any(|index| self.agents[index].is_active())
     }
 
+    /// It works, or a job's notice will make it. A cancelled task's jobs do not count.
+    pub fn carries_on(&self) -> bool {
+        self.agents.values().any(|agent| agent.is_active() || agent.awaits_job())
+    }
+
     /// An idle task can be held too while a job runs: its notice would start a turn, and a freeze stops the job.
     pub fn can_be_held(&self, top: usize) -> bool {
         self.is_active(top) || self.subtree(top).into_iter().any(|index| self.agents[index].jobs.any_running())

@@ -15,6 +15,7 @@ import {
   NEVER_RAN,
   pausedWithHeld,
   pausedWithInterrupted,
+  pipeIn,
   RAN_ONCE,
   subagent,
   toolResults,
@@ -79,6 +80,44 @@ eachHost('limits', (host) => {
     const next = host.model.script(steps(2))
     await task.session.prompt(next.prompt)
     await finished({ session: task.session, script: next }, 2)
+  })
+
+  /** A task that has used two steps, and is idle until `endJob` lets its background job end. */
+  async function waitingForJob(commands) {
+    let endJob
+    const plan = [{ calls: [bash('cat pipe', { run_in_background: true })] }, { text: 'I will wait' }, ...steps(2)]
+    const task = await startAfter(commands, plan, (session) => (endJob = pipeIn(session.cwd, 'pipe')))
+    await task.script.requested(1)
+    await task.session.idle()
+    return { ...task, endJob }
+  }
+
+  for (const [kind, before, after] of [
+    ['time', [], ['/pause after 1s']],
+    ['steps', ['/pause after 2 steps'], []],
+  ]) {
+    it(`a budget of ${kind} that ends while the task waits for a job holds the job's notice`, async () => {
+      const task = await waitingForJob(before)
+      for (const command of after) await task.session.command(command)
+      assert.equal((await task.session.until((state) => !state.limits)).pause?.cause, 'budget')
+      await task.endJob()
+      await task.session.until((state) => state.paused && state.waitingMessages === 1)
+      assert.equal(task.script.requests.length, 2)
+      await task.session.command('/resume')
+      await finished(task, 4)
+    })
+  }
+
+  it('/resume step takes one step also when a job has to end first', async () => {
+    const task = await waitingForJob([])
+    await task.session.command('/pause')
+    await task.session.until(isPaused)
+    await task.session.command('/resume step')
+    await task.endJob()
+    await task.script.requested(2)
+    const { pause } = await task.session.until((state) => isPaused(state) || isIdle(state))
+    assert.deepEqual([pause?.cause, task.script.requests.length], ['step', 3])
+    await task.session.command('/cancel')
   })
 
   const push = (file) => bash(`touch ${file} # git push "origin"`)
