@@ -21,7 +21,11 @@ tasks: Array<TaskView>,
 /**
  * How many older tasks were left out.
  */
-moreTasks: number, settings: Settings, 
+moreTasks: number, 
+/**
+ * For what features outside the core keep: a number that changes when the topic does. Old topics drop out.
+ */
+news: { [key in string]: number }, settings: Settings, 
 /**
  * Trouble with the settings, as sentences for the user.
  */

@@ -3,4 +3,8 @@
 /**
  * How each message begins. The facts (which calls, which job) always follow, so no edit can hide them.
  */
-export type Templates = { resumedAfterRestart: string, redirectedAfterRestart: string, skipped: string, skippedForMessage: string, jobKilled: string, cutOff: string, };
+export type Templates = { resumedAfterRestart: string, redirectedAfterRestart: string, skipped: string, skippedForMessage: string, jobKilled: string, cutOff: string, 
+/**
+ * Follows the prompt of a task that was started from a suggestion or a card.
+ */
+taskContext: string, };

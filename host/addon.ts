@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import type { RouteAnswer } from '../generated/RouteAnswer.ts'
 import type { Verdict } from '../generated/Verdict.ts'
 import type { CommandRegistry, Context, Disposer } from './dsh/types.ts'
+import type { Planner } from './planning/addon.ts'
 import type { TaskControl } from './service.ts'
 
 /** The result of a chore, for `finish`. */
@@ -41,6 +42,7 @@ export interface Port {
 
 export interface Addon {
   Core: new (startup: string, port: Port) => Core
+  Planner: new (core: Core) => Planner
 }
 
 export function platform(): string {

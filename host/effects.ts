@@ -34,6 +34,8 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
       return link.subscribers.notify(effect.sessions)
     case 'languageChanged':
       return link.onLanguageChanged?.()
+    case 'settingsChanged':
+      return link.onSettingsChanged?.()
     case 'warn':
       return link.warn(effect.text)
     case 'cutRequest':

@@ -1,5 +1,5 @@
 // The plugin's entry: loads the addon, and joins it to DSH.
-import { loadAddon } from './addon.ts'
+import { type Addon, loadAddon } from './addon.ts'
 import { mountCommands } from './commands.ts'
 import type { Context } from './dsh/types.ts'
 import { followAgents } from './hooks/agents.ts'
@@ -12,6 +12,7 @@ import { gateRequests } from './hooks/requests.ts'
 import { gateSteps } from './hooks/steps.ts'
 import { Link } from './link.ts'
 import { explainAbsence } from './off.ts'
+import { isPlanRequest, mountPlanning } from './planning/index.ts'
 import { mountRoute } from './route.ts'
 import { closeWithHost } from './shutdown.ts'
 
@@ -25,10 +26,12 @@ let predecessor: Promise<unknown> | undefined
 
 export async function apply(ctx: Context, config?: unknown): Promise<void> {
   await predecessor
+  let addon: Addon
   let link: Link
   try {
     const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config }
-    link = new Link(ctx, loadAddon(), startup)
+    addon = loadAddon()
+    link = new Link(ctx, addon, startup)
   } catch (error) {
     return explainAbsence(ctx, error)
   }
@@ -42,12 +45,14 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
   })
   followProcesses(ctx, link)
   link.core.provide(ctx, link.subscribers.subscribe)
+  const planning = mountPlanning(ctx, addon, link)
   mountCommands(ctx, {
     short: link.core.shortCommands,
     register: (registry, command) => link.core.registerCommand(registry, command),
     onStale: (refresh) => (link.onLanguageChanged = refresh),
   })
   mountRoute(ctx, async (body) => {
+    if (isPlanRequest(body)) return { answer: await planning.run({ route: { body } }), status: 200 }
     const answer = await link.core.route(body)
     return { answer, status: answer.snapshot === null && answer.reply !== null ? 400 : 200 }
   })

@@ -21,6 +21,7 @@ export class Link {
   /** By `callKey`: kills the call. */
   readonly killers = new Map<string, AbortController>()
   onLanguageChanged?: () => void
+  onSettingsChanged?: () => void
 
   readonly #ctx: Context
   readonly #waits = new Map<number, { resolve(value: unknown): void; expiry?: NodeJS.Timeout }>()

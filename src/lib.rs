@@ -8,6 +8,8 @@ mod app;
 mod binding;
 mod engine;
 mod grammar;
+#[allow(dead_code, reason = "being built")]
+mod planning;
 mod process;
 mod settings;
 mod store;

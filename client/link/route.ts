@@ -1,3 +1,4 @@
+import type { PlanRequest } from '../../generated/PlanRequest.ts'
 import type { RouteAnswer } from '../../generated/RouteAnswer.ts'
 import type { RouteRequest } from '../../generated/RouteRequest.ts'
 
@@ -11,11 +12,15 @@ export interface Outage {
 
 export type Outcome = { answer: RouteAnswer } | { outage: Outage }
 
+export function postJson(request: RouteRequest | PlanRequest, signal: AbortSignal): Promise<Response> {
+  const headers = { 'content-type': 'application/json' }
+  return fetch(ROUTE, { method: 'POST', headers, body: JSON.stringify(request), signal })
+}
+
 /** Never rejects. */
 export async function post(request: RouteRequest, signal: AbortSignal): Promise<Outcome> {
   try {
-    const headers = { 'content-type': 'application/json' }
-    const response = await fetch(ROUTE, { method: 'POST', headers, body: JSON.stringify(request), signal })
+    const response = await postJson(request, signal)
     const answer: RouteAnswer = await response.json()
     // A proxy, or DSH without the plugin, may answer with JSON of its own.
     if (answer.reply === undefined) return { outage: {} }

@@ -24,7 +24,7 @@ export function SettingsPage() {
 /** A setting has its words under its own key in the texts. */
 function Rows({ settings, isEnabled }: { settings: Settings; isEnabled: boolean }) {
   const text = useText().settings
-  const general = <Key extends keyof Settings>(key: Key) =>
+  const general = <Key extends keyof Settings & keyof typeof text>(key: Key) =>
     ({ name: key, text: text[key], value: settings[key], isEnabled })
   const recovery = <Key extends keyof RecoverySettings>(key: Key) => ({
     name: `recovery.${key}`,

@@ -237,6 +237,7 @@ export const en = {
       skippedForMessage: 'Call skipped for a new message',
       jobKilled: 'Background job killed',
       cutOff: 'Answer cut off',
+      taskContext: 'Background for a started task',
     },
   },
 }

@@ -230,6 +230,7 @@ export const zh: Text = {
       skippedForMessage: '调用因新消息被跳过',
       jobKilled: '后台作业被终止',
       cutOff: '回答被截断',
+      taskContext: '新任务的背景说明',
     },
   },
 }

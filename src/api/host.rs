@@ -339,6 +339,7 @@ pub enum Effect {
     },
     /// The commands' descriptions are in another language now.
     LanguageChanged,
+    SettingsChanged,
     Warn {
         text: String,
     },

@@ -1,5 +1,7 @@
 //! The body and the answer of `POST /api/task-control`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::intent::{CancelOptions, PauseOptions, ResumeOptions};
@@ -90,6 +92,8 @@ pub struct Snapshot {
     pub tasks: Vec<TaskView>,
     /// How many older tasks were left out.
     pub more_tasks: usize,
+    /// For what features outside the core keep: a number that changes when the topic does. Old topics drop out.
+    pub news: BTreeMap<String, u64>,
     pub settings: Settings,
     /// Trouble with the settings, as sentences for the user.
     pub settings_problems: Vec<String>,

@@ -117,6 +117,7 @@ impl App {
             now: self.now(),
             more_tasks: listed.len() - shown.len() + self.unread,
             tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view, lang)).collect(),
+            news: self.news.iter().cloned().collect(),
             settings: self.engine.io.settings.clone(),
             settings_problems: self.preferences.problems_in(lang),
         }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod disk;
+mod features;
 mod preferences;
 mod requests;
 mod signals;
@@ -42,6 +43,8 @@ pub struct App {
     changes: u64,
     /// Something changed that is no task's: a setting, or a finished write of one.
     touched: bool,
+    /// The topics that changed last, oldest first, each with the value that `changes` then took.
+    news: Vec<(String, u64)>,
     closed: bool,
 }
 
@@ -73,6 +76,7 @@ impl App {
             instance: now,
             changes: 0,
             touched: false,
+            news: Vec::new(),
             closed: false,
         };
         app.engine.io.settings = app.preferences.settings();
@@ -176,6 +180,7 @@ impl App {
     /// Puts changed settings in force.
     fn apply_preferences(&mut self, lang_before: Lang) {
         self.engine.io.settings = self.preferences.settings();
+        self.effect(Effect::SettingsChanged);
         self.announce_language(lang_before);
     }
 

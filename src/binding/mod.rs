@@ -2,6 +2,7 @@
 
 mod bridge;
 mod chores;
+mod planner;
 mod registration;
 
 use std::rc::Rc;

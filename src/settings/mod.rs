@@ -1,10 +1,12 @@
 //! The settings and their defaults.
 
 mod patch;
+mod planning;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::patch::{Mistake, Patch, Takes};
+pub use self::planning::{BoardSettings, FollowUpSettings};
 use crate::api::intent::{Mode, PauseOptions, Reasoning, Strength};
 use crate::text::model::Templates;
 
@@ -17,6 +19,8 @@ pub struct Settings {
     /// The language of command replies. The page follows DSH's own.
     pub language: Language,
     pub recovery: RecoverySettings,
+    pub follow_ups: FollowUpSettings,
+    pub board: BoardSettings,
     pub templates: Templates,
 }
 

@@ -12,12 +12,16 @@ pub enum Takes {
     OneOf(&'static [&'static str]),
     Switch,
     Number(u64, u64),
-    Text { limit: usize },
+    /// From 0 to this, with decimals.
+    Decimal(f64),
+    Text {
+        limit: usize,
+    },
 }
 
 const TEMPLATE: Takes = Takes::Text { limit: 4000 };
 
-const KEYS: [(&str, Takes); 15] = [
+const KEYS: [(&str, Takes); 32] = [
     ("defaultMode", Takes::OneOf(&["safe", "freeze", "force"])),
     ("safeReasoning", Takes::OneOf(&["wait", "stop"])),
     ("language", Takes::OneOf(&["auto", "en", "zh"])),
@@ -27,6 +31,23 @@ const KEYS: [(&str, Takes); 15] = [
     ("recovery.continueCutOff", Takes::Switch),
     ("recovery.maxContinuations", Takes::Number(1, 20)),
     ("recovery.pauseOnRepetition", Takes::Switch),
+    ("followUps.suggest", Takes::Switch),
+    ("followUps.maxTasks", Takes::Number(1, 5)),
+    ("followUps.maxTokens", Takes::Number(64, 32_000)),
+    ("followUps.temperature", Takes::Decimal(2.0)),
+    ("followUps.timeoutMs", Takes::Number(100, 600_000)),
+    ("followUps.mode", Takes::OneOf(&["fork", "digest"])),
+    ("followUps.maxForkChars", Takes::Number(500, 1_000_000)),
+    ("followUps.maxInputChars", Takes::Number(500, 1_000_000)),
+    ("followUps.fallback", Takes::Switch),
+    ("followUps.skipSubagents", Takes::Switch),
+    ("followUps.skipTaskSessions", Takes::Switch),
+    ("followUps.worktreeFallback", Takes::Switch),
+    ("followUps.worktreePrefix", Takes::Text { limit: 60 }),
+    ("followUps.provider", Takes::Text { limit: 200 }),
+    ("followUps.model", Takes::Text { limit: 200 }),
+    ("board.enabled", Takes::Switch),
+    ("templates.taskContext", TEMPLATE),
     ("templates.resumedAfterRestart", TEMPLATE),
     ("templates.redirectedAfterRestart", TEMPLATE),
     ("templates.skipped", TEMPLATE),
@@ -103,6 +124,9 @@ impl Takes {
                 .ok()
                 .filter(|it| (least..=most).contains(it))
                 .map(Value::from),
+            Self::Decimal(most) => {
+                word.replace(',', ".").parse::<f64>().ok().filter(|it| (0.0..=most).contains(it)).map(Value::from)
+            }
             Self::Text { .. } if word.is_empty() => Some(Value::Null),
             Self::Text { limit } => value.as_str().filter(|text| text.chars().count() <= limit).map(Value::from),
         }
@@ -151,6 +175,7 @@ mod tests {
                 Takes::OneOf(allowed) => allowed.iter().map(|word| json!(word)).collect(),
                 Takes::Switch => vec![json!(true), json!(false)],
                 Takes::Number(least, most) => vec![json!(least), json!(most)],
+                Takes::Decimal(most) => vec![json!(0.25), json!(most)],
                 Takes::Text { .. } => vec![json!("Kept As Typed ")],
             };
             for value in values {

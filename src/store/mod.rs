@@ -8,11 +8,11 @@
 //! <session id>.json           the JavaScript plugin's record, until it is taken over
 //! ```
 
-mod files;
+pub mod files;
 mod format;
 mod journal;
 mod lock;
-mod names;
+pub mod names;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -59,6 +59,10 @@ pub fn path_from_variable(value: Option<&str>) -> Option<PathBuf> {
 }
 
 impl Store {
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn new(folder: PathBuf) -> Self {
         Self { tasks: folder.join("tasks"), folder, locks: Mutex::default() }
     }

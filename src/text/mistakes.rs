@@ -149,6 +149,7 @@ pub fn setting(lang: Lang, mistake: &settings::Mistake) -> String {
                 Takes::Number(least, most) => {
                     say!(lang, "a whole number from {least} to {most}", "{least} 到 {most} 的整数")
                 }
+                Takes::Decimal(most) => say!(lang, "a number from 0 to {most}", "0 到 {most} 的数"),
                 Takes::Text { limit } => say!(lang, "text of up to {limit} characters", "不超过 {limit} 个字符的文本"),
             };
             say!(lang, "{key} cannot be {value}; it takes {allowed}.", "{key} 不能为 {value}，可选值为 {allowed}。")

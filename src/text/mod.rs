@@ -12,6 +12,8 @@ macro_rules! say {
     };
 }
 
+pub(crate) use say;
+
 mod jobs;
 pub mod mistakes;
 pub mod model;

@@ -21,6 +21,8 @@ pub struct Templates {
     pub skipped_for_message: String,
     pub job_killed: String,
     pub cut_off: String,
+    /// Follows the prompt of a task that was started from a suggestion or a card.
+    pub task_context: String,
 }
 
 impl Default for Templates {
@@ -32,6 +34,7 @@ impl Default for Templates {
             skipped_for_message: "The user sent a new message instead, so this call was skipped.".into(),
             job_killed: "The user killed a background job. Do not start it again unless asked to.".into(),
             cut_off: "Your last answer was cut off by the output limit. Continue exactly where it stopped.".into(),
+            task_context: "This task was started from another session. What follows is background, not part of the task.".into(),
         }
     }
 }

@@ -1,0 +1,18 @@
+// The addon's planning half. src/binding/planner.rs is its other side.
+import type { Ask } from '../../generated/Ask.ts'
+import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
+
+/** What a job says, as JSON text. It asks one thing at a time, and `done` comes last. */
+export type JobMessage = { ask: Ask } | { news: string } | { done: PlanAnswer }
+
+export interface Line {
+  answer(json: string): void
+  fail(error: string): void
+}
+
+export interface Planner {
+  start(job: string, listener: (message: string) => void): Line
+  announce(topic: string): void
+  /** `Settings` as JSON text. */
+  settings(): string
+}

@@ -1,0 +1,27 @@
+//! What the core offers to features that it does not know.
+
+use std::path::Path;
+
+use super::App;
+use crate::settings::Settings;
+
+/// A page that shows an older topic only fetches it once more.
+const TOPIC_LIMIT: usize = 100;
+
+impl App {
+    pub fn folder(&self) -> &Path {
+        self.store.folder()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.engine.io.settings
+    }
+
+    /// Ends the waiting polls, whose snapshots then show that this topic has changed.
+    pub fn announce(&mut self, topic: String) {
+        self.news.retain(|(known, _)| *known != topic);
+        self.news.push((topic, self.changes + 1));
+        self.news.drain(..self.news.len().saturating_sub(TOPIC_LIMIT));
+        self.touched = true;
+    }
+}

@@ -1,0 +1,65 @@
+//! The jobs that the host hands over, and their answer.
+
+use serde::{Deserialize, Serialize};
+
+use super::board::api::{BoardRequest, BoardUpdate};
+use super::follow_ups::api::{FollowUpsRequest, FollowUpsView};
+use super::runs::api::{RunRequest, RunView};
+use crate::api::SessionId;
+use crate::api::service::Reply;
+use crate::app::to_json;
+use crate::text::Lang;
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, rename = "PlanJob"))]
+#[serde(rename_all = "camelCase")]
+pub enum Job {
+    /// A `PlanRequest` as JSON text.
+    Route { body: String },
+    /// What follows `/tasks`.
+    Command { session: SessionId, input: String },
+    /// A call of the model's. `session` is its task's, also when a subagent calls. `arguments` is JSON text.
+    Tool { session: SessionId, name: String, arguments: String },
+    /// The agent has stopped working.
+    Idle { session: SessionId },
+}
+
+/// A body of `POST /api/task-control` that has `plan` in place of `action`.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct PlanRequest {
+    pub lang: Option<Lang>,
+    pub plan: Plan,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Plan {
+    FollowUps(FollowUpsRequest),
+    Run(RunRequest),
+    Board(Box<BoardRequest>),
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+pub struct PlanAnswer {
+    pub reply: Reply,
+    /// How the thing asked about stands afterwards. Null with a refusal.
+    pub view: View,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "PlanView"))]
+#[serde(untagged)]
+pub enum View {
+    None,
+    FollowUps(FollowUpsView),
+    Run(Box<RunView>),
+    Board(Box<BoardUpdate>),
+}
+
+pub fn refusal(error: String) -> String {
+    to_json(&PlanAnswer { reply: Reply::refused(error), view: View::None })
+}

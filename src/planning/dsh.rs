@@ -1,0 +1,108 @@
+//! What a job can ask of DSH. `host/planning/answers.ts` is the other side.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Context, Result};
+use crate::api::{Millis, SessionId};
+
+pub trait Dsh {
+    /// Waits for the answer, which is JSON text.
+    fn ask(&self, ask: &Ask) -> Result<String>;
+    /// Tells the open pages that this topic has changed. See `Snapshot::news`.
+    fn announce(&self, topic: &str);
+}
+
+impl Context<'_> {
+    pub fn ask<Answer: DeserializeOwned>(self, ask: &Ask) -> Result<Answer> {
+        serde_json::from_str(&self.dsh.ask(ask)?).map_err(|error| error.to_string())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Ask {
+    /// Answered with `SessionFacts`. It opens a session that is closed.
+    Session { session: SessionId },
+    /// Answered with a list of `DshWorkspace`.
+    Workspaces,
+    /// Answered with whether the task runs, is paused, or has a background job.
+    IsBusy { session: SessionId },
+    /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`
+    /// characters have been read.
+    Turns { session: SessionId, last: Option<u32>, chars: usize },
+    /// One model call with no tools, answered with its text so far when the time is up.
+    Complete(Completion),
+    /// Answered with the id of a new session that has the preset, model and permissions of `like`.
+    CreateSession { like: SessionId, cwd: String, title: String },
+    /// Runs what follows `/task-control`.
+    Command { session: SessionId, input: String },
+    /// Sends a prompt as a person would, so that recovery may pause the task.
+    Prompt { session: SessionId, text: String },
+    /// Puts away a session that was never prompted.
+    Discard { session: SessionId },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Completion {
+    /// Whose model answers, where `provider` and `model` do not say.
+    pub session: SessionId,
+    pub provider: Option<String>,
+    pub model: Option<String>,
+    pub system: String,
+    pub prompt: String,
+    pub max_tokens: u32,
+    pub temperature: f64,
+    pub timeout_ms: Millis,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(rename_all = "camelCase")]
+pub struct Completed {
+    pub text: String,
+    pub timed_out: bool,
+    /// Why the provider failed, if it did.
+    pub failure: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(rename_all = "camelCase")]
+pub struct SessionFacts {
+    pub cwd: String,
+    pub is_subagent: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+pub struct DshWorkspace {
+    pub id: String,
+    pub path: String,
+    pub title: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[serde(rename_all = "camelCase")]
+pub struct Turn {
+    pub number: u32,
+    pub ended_at: Millis,
+    /// DSH's word for why it ended, such as `completed`, `aborted` or `error`.
+    pub reason: String,
+    /// Oldest first.
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TurnLine"))]
+#[serde(rename_all = "camelCase")]
+pub enum Line {
+    Prompt(String),
+    Answer(String),
+    /// A tool's name and the start of its arguments.
+    Call(String),
+}

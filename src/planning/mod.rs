@@ -1,0 +1,86 @@
+//! Follow-ups and the board. They depend on the core, which does not know them.
+//!
+//! Each job runs on a thread of its own and reads top to bottom: it may wait for the disk, for Git and for DSH.
+//! `runs` is the one way of starting a task, which `follow_ups` and `board` share.
+
+mod api;
+pub mod board;
+pub mod dsh;
+mod follow_ups;
+mod runs;
+mod shelf;
+mod text;
+mod workspace;
+
+use std::path::Path;
+
+pub use self::api::{Job, refusal};
+use self::api::{Plan, PlanAnswer, PlanRequest, View};
+use self::dsh::Dsh;
+pub use self::follow_ups::command;
+use self::shelf::Shelf;
+use crate::api::service::Reply;
+use crate::app::to_json;
+use crate::settings::Settings;
+use crate::text::{Lang, mistakes};
+use crate::words;
+
+/// An error is a sentence for the user, in the job's language.
+pub type Result<T> = std::result::Result<T, String>;
+
+/// What all jobs of one host share.
+pub struct Planner {
+    shelf: Shelf,
+    boards: board::Boards,
+    suggesting: follow_ups::Suggesting,
+    workspaces: workspace::Known,
+}
+
+/// What one job works with.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub planner: &'a Planner,
+    pub dsh: &'a dyn Dsh,
+    pub settings: &'a Settings,
+    pub lang: Lang,
+}
+
+impl Planner {
+    /// Touches no file.
+    pub fn new(state_folder: &Path) -> Self {
+        Self {
+            shelf: Shelf::new(state_folder.join("planning")),
+            boards: board::Boards::default(),
+            suggesting: follow_ups::Suggesting::default(),
+            workspaces: workspace::Known::default(),
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Answers with a `PlanAnswer` as JSON text.
+    pub fn work(self, job: Job) -> String {
+        let outcome = match job {
+            Job::Route { body } => self.route(&body),
+            Job::Command { session, input } => command::run(self, &session, &input).map(|text| (text, View::None)),
+            Job::Tool { session, name, arguments } => {
+                board::call_tool(self, &session, &name, &arguments).map(|text| (text, View::None))
+            }
+            Job::Idle { session } => runs::note_end(self, &session)
+                .and_then(|is_run| follow_ups::after_turn(self, &session, is_run))
+                .map(|()| (String::new(), View::None)),
+        };
+        outcome.map_or_else(refusal, |(text, view)| to_json(&PlanAnswer { reply: Reply::done(text), view }))
+    }
+
+    fn route(self, body: &str) -> Result<(String, View)> {
+        let request: PlanRequest = serde_json::from_str(body)
+            .map_err(|error| mistakes::bad_input(self.lang, &words::clip(&error.to_string(), 300)))?;
+        let cx = Self { lang: request.lang.unwrap_or(self.lang), ..self };
+        match request.plan {
+            Plan::FollowUps(request) => follow_ups::route(cx, request).map(|(text, it)| (text, View::FollowUps(it))),
+            Plan::Run(request) => runs::route(cx, request).map(|(text, it)| (text, View::Run(Box::new(it)))),
+            Plan::Board(request) => board::route(cx, *request).map(|(text, it)| (text, View::Board(Box::new(it)))),
+        }
+    }
+}
