@@ -1,5 +1,5 @@
 // What components read, and the hooks that they read it with.
-import { createContext, useContext, useSyncExternalStore } from 'react'
+import { createContext, useContext, useEffect, useSyncExternalStore } from 'react'
 import type { Lang } from '../generated/Lang.ts'
 import type { TaskView } from '../generated/TaskView.ts'
 import type { Sessions } from './dsh/sessions.ts'
@@ -52,4 +52,12 @@ export function useTitle(sessionId: string): string {
   const listed = useSyncExternalStore(sessions.subscribe, () => sessions.titleOf(sessionId))
   const prompt = useLinkState(({ tasks }) => tasks.get(sessionId)?.title)
   return listed || prompt || text.untitled
+}
+
+/** For a session that is not the open one. Only a cut list can lack it, and each new watch starts the poll afresh. */
+export function useWatchedTask(sessionId: string): TaskView | undefined {
+  const { link } = useServices()
+  const isCut = useLinkState(({ snapshot }) => (snapshot?.moreTasks ?? 0) > 0)
+  useEffect(() => (isCut ? link.watch(sessionId) : undefined), [link, sessionId, isCut])
+  return useTask(sessionId)
 }

@@ -1,6 +1,7 @@
 import { useCallback, useState } from 'react'
 import type { Reply } from '../../generated/Reply.ts'
 import { useLinkState, useOutage, useServices, useText } from '../services.ts'
+import { joinFacts } from '../text/format.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Note, Warnings } from '../ui/Note.tsx'
@@ -35,9 +36,7 @@ export function Overview({ opener, onClose }: { opener: HTMLElement; onClose: ()
     <Dialog label={text.title} opener={opener} onClose={onClose}>
       <div className="tc-overview-head">
         <h2>{text.title}</h2>
-        <p className="tc-hint">
-          {[running > 0 && text.running(running), paused > 0 && text.paused(paused)].filter(Boolean).join(' · ')}
-        </p>
+        <p className="tc-hint">{joinFacts(running > 0 && text.running(running), paused > 0 && text.paused(paused))}</p>
         <div className="tc-overview-actions">
           {buttonForAll('pause', text.pauseAll)}
           {buttonForAll('resume', text.resumeAll)}

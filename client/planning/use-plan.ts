@@ -8,7 +8,7 @@ import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
 import type { Reply } from '../../generated/Reply.ts'
 import type { RunView } from '../../generated/RunView.ts'
 import { postJson } from '../link/route.ts'
-import { useLinkState, useServices } from '../services.ts'
+import { useLinkState, useOutage, useServices } from '../services.ts'
 import { TEXTS } from '../text/index.ts'
 
 /** Checking out a large repository, or a slow model, can take minutes. */
@@ -59,4 +59,22 @@ export function usePlan<Request extends Plan>(topic: string, plan: Request): Ans
     return () => void (isWanted = false)
   }, [send, topic, json, news])
   return known?.topic === topic ? known.answer : undefined
+}
+
+/** For a button: whether it can be pressed, and why its last request was refused. */
+export function usePlanAction() {
+  const [sendNow, outage] = [useSendPlan(), useOutage()]
+  const [isPending, setPending] = useState(false)
+  const [error, setError] = useState<string | null>(null)
+
+  async function send(plan: Plan): Promise<boolean> {
+    setPending(true)
+    setError(null)
+    const { reply } = await sendNow(plan)
+    setPending(false)
+    if (!reply.ok) setError(reply.error)
+    return reply.ok
+  }
+
+  return { send, isPending, isReady: !isPending && !outage, error }
 }

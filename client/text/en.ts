@@ -1,6 +1,8 @@
-const count = (n: number, noun: string) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`
+import { count } from './count.ts'
+import { planningEn } from './planning/en.ts'
 
 export const en = {
+  ...planningEn,
   /** For dates and times. */
   locale: 'en',
   units: { hours: 'h', minutes: 'min', seconds: 's' },

@@ -34,3 +34,8 @@ export function briefCall({ name, purpose, detail }: CallView): string {
 export function explainRefusal(text: Text, { error, needConfirmation }: Refusal): string {
   return needConfirmation ? text.callsChanged : error
 }
+
+/** Those that apply, on one line. */
+export function joinFacts(...facts: (string | false | null | undefined)[]): string {
+  return facts.filter(Boolean).join(' · ')
+}

@@ -1,6 +1,8 @@
 import type { Text } from './en.ts'
+import { planningZh } from './planning/zh.ts'
 
 export const zh: Text = {
+  ...planningZh,
   locale: 'zh-CN',
   units: { hours: '小时', minutes: '分', seconds: '秒' },
   untitled: '未命名任务',

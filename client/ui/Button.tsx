@@ -2,7 +2,7 @@ import type { ButtonHTMLAttributes, MouseEvent } from 'react'
 import { Icon, type IconName } from './Icon.tsx'
 
 interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'disabled' | 'onClick'> {
-  look?: 'plain' | 'primary' | 'icon' | 'link' | 'quiet' | 'selector' | 'toggle'
+  look?: 'plain' | 'primary' | 'icon' | 'link' | 'quiet' | 'selector' | 'title' | 'toggle'
   isEnabled?: boolean
   /** A form's submit button needs none. */
   onPress?: (button: HTMLButtonElement) => void

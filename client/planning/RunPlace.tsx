@@ -1,0 +1,23 @@
+// Where a started task works.
+import type { RunView } from '../../generated/RunView.ts'
+import type { WorktreeView } from '../../generated/WorktreeView.ts'
+import { useText } from '../services.ts'
+import { Icon } from '../ui/Icon.tsx'
+import { Note } from '../ui/Note.tsx'
+
+export function Branch({ worktree }: { worktree: WorktreeView | null }) {
+  const text = useText().run
+  if (!worktree) return null
+  return (
+    <p className="tc-branch tc-hint" title={worktree.removed ? text.removed : worktree.path}>
+      <Icon name="branch" />
+      <span className="tc-unseen">{text.branch} </span>
+      <bdi className="tc-one-line">{worktree.branch}</bdi>
+      {worktree.removed && <span className="tc-tag">{text.removed}</span>}
+    </p>
+  )
+}
+
+export function RunNotes({ run }: { run: RunView }) {
+  return run.notes.map((note) => <Note key={note}>{note}</Note>)
+}

@@ -1,0 +1,45 @@
+import type { Evidence } from '../../generated/Evidence.ts'
+import type { RunView } from '../../generated/RunView.ts'
+import { useText } from '../services.ts'
+import { Button } from '../ui/Button.tsx'
+import { Warnings } from '../ui/Note.tsx'
+import { RunNotes } from './RunPlace.tsx'
+import { usePlanAction } from './use-plan.ts'
+
+/** What an ended task said and changed. */
+export function RunResult({ run, evidence }: { run: RunView; evidence: Evidence }) {
+  const text = useText().run
+  const removal = usePlanAction()
+  const { sessionId, worktree } = run
+  const { answer, files, moreFiles, filesProblem } = evidence
+  return (
+    <>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
+      <div className="tc-result" tabIndex={0}>
+        <p className={answer ? 'tc-prose' : 'tc-hint'}>{answer || text.noAnswer}</p>
+        {files.length > 0 && (
+          <ul className="tc-files" aria-label={text.changed(files.length + moreFiles)}>
+            {files.map(({ path, change }) => (
+              <li key={path} data-change={change}>
+                <span className="tc-hint">{text.changes[change]}</span> <code className="tc-code">{path}</code>
+              </li>
+            ))}
+          </ul>
+        )}
+        {moreFiles > 0 && <p className="tc-hint">{text.moreFiles(moreFiles)}</p>}
+        {worktree && files.length === 0 && !filesProblem && <p className="tc-hint">{text.unchanged}</p>}
+      </div>
+      <RunNotes run={run} />
+      {worktree && !worktree.removed && (
+        <Button
+          isEnabled={removal.isReady}
+          title={worktree.path}
+          onPress={() => void removal.send({ run: { op: 'removeWorktree', sessionId } })}
+        >
+          {text.remove}
+        </Button>
+      )}
+      <Warnings sentences={[filesProblem, removal.error]} />
+    </>
+  )
+}

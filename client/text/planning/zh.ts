@@ -1,0 +1,22 @@
+import type { planningEn } from './en.ts'
+
+export const planningZh: typeof planningEn = {
+  run: {
+    open: '打开会话',
+    missing: 'DSH 无法打开此会话，它可能已被删除。',
+    branch: '分支',
+    result: '结果',
+    endings: {
+      completed: (time) => `完成于 ${time}`,
+      stopped: (time) => `停止于 ${time}`,
+      failed: (time) => `失败于 ${time}`,
+    },
+    noAnswer: '模型没有给出回答。',
+    changed: (n) => `改动了 ${n} 个文件`,
+    unchanged: '没有改动任何文件。',
+    changes: { added: '新增', modified: '修改', deleted: '删除' },
+    moreFiles: (n) => `…另有 ${n} 个文件`,
+    remove: '移除工作树',
+    removed: '工作树已移除',
+  },
+}
