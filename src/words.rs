@@ -1,10 +1,13 @@
 //! Words as people type them.
 
-use unicode_normalization::UnicodeNormalization;
-
-/// Lower case, half-width and trimmed.
+/// Lower case, half-width and trimmed. The words that we know need no more of NFKC, whose tables weigh 120 KB.
 pub fn fold(typed: &str) -> String {
-    typed.nfkc().collect::<String>().trim().to_lowercase()
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
+        _ if c.is_whitespace() && !c.is_control() => ' ',
+        _ => c,
+    };
+    typed.trim().chars().map(narrow).collect::<String>().to_lowercase()
 }
 
 /// The known word that `typed` most resembles.
@@ -28,4 +31,14 @@ pub fn clip(text: &str, limit: usize) -> String {
     let mut line: String = characters.by_ref().take(limit).collect();
     line.extend(characters.next().map(|_| '…'));
     line
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_full_width_character_and_space_folds() {
+        let (wide, narrow): (String, String) = (('！'..='～').collect(), ('!'..='~').collect());
+        assert_eq!(super::fold(&wide), narrow.to_lowercase());
+        assert_eq!(super::fold("\u{3000}３０\u{3000}Ｍ\u{a0}分钟 É\u{a0}"), "30 m 分钟 é");
+    }
 }

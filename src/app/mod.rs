@@ -57,7 +57,7 @@ struct Done {
 
 impl App {
     pub fn new(startup: Startup, now: Millis) -> Self {
-        let default_home = || dirs::home_dir().unwrap_or_default().join(".dsh");
+        let default_home = || std::env::home_dir().unwrap_or_default().join(".dsh");
         let home = store::path_from_variable(startup.home.as_deref()).unwrap_or_else(default_home);
         let folder =
             store::path_from_variable(startup.state_dir.as_deref()).unwrap_or_else(|| home.join("task-control"));

@@ -3,9 +3,15 @@
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::thread;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::api::Millis;
+
+/// Windows' access denied, sharing violation, lock violation and delete pending.
+const IN_USE_ON_WINDOWS: [i32; 4] = [5, 32, 33, 303];
+/// Half a second in all.
+const WAITS_MS: [u64; 7] = [1, 4, 15, 30, 50, 150, 250];
 
 pub struct Found {
     pub text: io::Result<String>,
@@ -18,12 +24,25 @@ pub fn millis(time: SystemTime) -> Millis {
 
 /// `None` when there is no such file. A byte order mark picks the encoding.
 pub fn read(path: &Path) -> Option<Found> {
-    let modified = fs::metadata(path).ok()?.modified().map_or(0, millis);
-    let text = match fs::read(path) {
+    let modified = patiently(|| fs::metadata(path)).ok()?.modified().map_or(0, millis);
+    let text = match patiently(|| fs::read(path)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
-        bytes => bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+        bytes => bytes.map(|bytes| decode(&bytes)),
     };
     Some(Found { text, modified })
+}
+
+/// UTF-8, or the UTF-16 that Windows PowerShell saves. Bytes that make no character become U+FFFD.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = rest.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
+        String::from_utf16_lossy(&units.collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
+    }
 }
 
 /// The names of a folder's JSON files.
@@ -35,15 +54,33 @@ pub fn list(folder: &Path) -> impl Iterator<Item = String> {
 /// The caller holds the file's lock, so the draft needs no unique name, and a crash leaves one at most.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     let draft = draft(path);
-    let mut file = private().truncate(true).open(&draft)?;
+    let mut file = patiently(|| private().truncate(true).open(&draft))?;
     file.write_all(text.as_bytes())?;
-    file.sync_data()?;
-    fs::rename(draft, path)
+    sync_before_rename(&file)?;
+    drop(file);
+    rename(&draft, path)
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
     let _ = fs::remove_file(draft(path));
-    fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    let removed = patiently(|| fs::remove_file(path));
+    removed.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// Windows refuses a file for as long as a virus scanner, an editor or another host has it open.
+pub fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    let is_in_use = |error: &io::Error| error.raw_os_error().is_some_and(|code| IN_USE_ON_WINDOWS.contains(&code));
+    let mut waits = WAITS_MS.into_iter();
+    loop {
+        match (attempt(), waits.next()) {
+            (Err(error), Some(ms)) if cfg!(windows) && is_in_use(&error) => thread::sleep(Duration::from_millis(ms)),
+            (result, _) => return result,
+        }
+    }
 }
 
 /// Where a file that cannot be read goes.
@@ -52,9 +89,31 @@ pub fn aside(path: &Path, modified: Millis) -> PathBuf {
     numbered.into_iter().find(|path| !path.exists()).expect("the numbers do not end")
 }
 
-/// Makes renames survive a power cut, where the system can open a folder.
+/// Makes renames survive a power cut, where the file system can.
 pub fn sync_folder(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let mut options = OpenOptions::new();
+    #[cfg(windows)]
+    {
+        // Windows opens a folder only with this flag, and flushes only what is open for writing.
+        const BACKUP_SEMANTICS: u32 = 0x0200_0000;
+        std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), BACKUP_SEMANTICS);
+    }
+    let _ = options.read(true).open(folder).and_then(|folder| folder.sync_all());
+}
+
+#[cfg(not(target_os = "macos"))]
+fn sync_before_rename(file: &File) -> io::Result<()> {
+    file.sync_data()
+}
+
+/// Here `sync_data` empties the drive's whole cache, which `sync_folder` does once for a batch, and it fails on
+/// network shares. A barrier keeps the data ahead of the rename.
+#[cfg(target_os = "macos")]
+fn sync_before_rename(file: &File) -> io::Result<()> {
+    let descriptor = std::os::fd::AsRawFd::as_raw_fd(file);
+    // SAFETY: neither takes a pointer, and the descriptor is open.
+    let is_synced = unsafe { libc::fcntl(descriptor, libc::F_BARRIERFSYNC) != -1 || libc::fsync(descriptor) == 0 };
+    if is_synced { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 pub fn create_folder(folder: &Path) -> io::Result<()> {

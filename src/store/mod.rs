@@ -54,7 +54,7 @@ pub struct Survey {
 pub fn path_from_variable(value: Option<&str>) -> Option<PathBuf> {
     let path = Path::new(value.filter(|value| !value.trim().is_empty())?);
     let path =
-        path.strip_prefix("~").map_or_else(|_| path.into(), |rest| dirs::home_dir().unwrap_or_default().join(rest));
+        path.strip_prefix("~").map_or_else(|_| path.into(), |rest| std::env::home_dir().unwrap_or_default().join(rest));
     std::path::absolute(path).ok()
 }
 
@@ -199,7 +199,7 @@ impl Store {
         let result = match existing.as_ref().and_then(|stored| stored.problem.clone()) {
             Some(newer @ Problem::NewerFormat { .. }) => return Err(newer),
             Some(Problem::Unreadable { path, set_aside_as, .. }) => {
-                fs::rename(path, set_aside_as).and_then(|()| replace())
+                files::rename(path.as_ref(), set_aside_as.as_ref()).and_then(|()| replace())
             }
             _ => replace(),
         };

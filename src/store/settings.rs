@@ -72,7 +72,7 @@ impl Store {
             match problem {
                 SettingsProblem::Mistake { mistake: Mistake::UnknownKey { .. }, .. } => {}
                 SettingsProblem::Unreadable { .. } => {
-                    fs::rename(&path, files::aside(&path, current.modified)).map_err(unwritable)?
+                    files::rename(&path, &files::aside(&path, current.modified)).map_err(unwritable)?
                 }
                 blocking => return Err(blocking),
             }
