@@ -7,7 +7,7 @@ use libc::c_int;
 use rustix::io::Errno;
 use rustix::process;
 
-use super::{Identity, Pid, Process, Refused, Signal, State};
+use super::{Identity, Pid, Process, Refused, Signal, State, procargs};
 
 /// More than the system has pids.
 const PID_LIMIT: usize = 100_000;
@@ -40,13 +40,7 @@ pub fn read(pid: Pid) -> Option<Process> {
 }
 
 pub fn environment(pid: Pid) -> Option<Vec<u8>> {
-    let shown = arguments_and_environment(pid).and_then(|block| {
-        // The number of arguments, the program's path, padding, the arguments, the environment.
-        let (count, strings) = block.split_first_chunk()?;
-        let after_path = strings.split(|byte| *byte == 0).skip(1).skip_while(|padding| padding.is_empty());
-        let entries = after_path.skip(u32::from_ne_bytes(*count) as usize).take_while(|entry| !entry.is_empty());
-        Some(entries.flat_map(|entry| entry.iter().copied().chain([0])).collect())
-    });
+    let shown = arguments_and_environment(pid).and_then(|block| procargs::environment(&block));
     shown.or_else(|| read(pid).map(|_| Vec::new()))
 }
 

@@ -11,6 +11,8 @@
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "unsupported.rs")]
 mod platform;
+#[cfg(any(target_os = "macos", test))]
+mod procargs;
 
 pub use self::platform::{environment, list, read, send};
 
