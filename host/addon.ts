@@ -45,8 +45,11 @@ export interface Addon {
   Planner: new (core: Core) => Planner
 }
 
+/** Musl's file has another name on each distribution. Asking `process.report` would take tens of milliseconds. */
+const GLIBC = /\/libc(\.so\.6|-2\.[\d.]+so)/
+
 export function platform(): string {
-  const isMusl = process.platform === 'linux' && readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-')
+  const isMusl = process.platform === 'linux' && !GLIBC.test(readFileSync('/proc/self/maps', 'latin1'))
   return `${process.platform}-${process.arch}${isMusl ? '-musl' : ''}`
 }
 

@@ -1,11 +1,12 @@
 // Builds the installable package for this machine into build/package.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { platform as localPlatform } from '../../host/addon.ts'
 import { bundleClient, bundleHost, declareTypes } from './bundles.ts'
 import { replaceFile } from './files.ts'
 import { cargoTargetDir, root, stagedPackage } from './paths.ts'
 import { Failure, run } from './run.ts'
-import { libraryName, localPlatform } from './targets.ts'
+import { libraryName } from './targets.ts'
 
 const builders: Record<string, (dist: string) => void | Promise<void>> = {
   addon(dist) {
