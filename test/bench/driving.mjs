@@ -1,7 +1,6 @@
 // Ways to drive a host that several rows share.
-import { setTimeout as delay } from 'node:timers/promises'
 import { startHost } from '../support/index.mjs'
-import { withDeadline } from '../support/waiting.mjs'
+import { poll, withDeadline } from '../support/waiting.mjs'
 
 export async function withHost(version, options, action) {
   const host = await startHost(version, options)
@@ -26,14 +25,7 @@ export async function command(session, line) {
   if (kind !== 'success') throw new Error(`${line} was refused: ${text}`)
 }
 
-/** For what sends no event: a process's state, or a plugin that has no `subscribe`. */
-export async function poll(check, what, intervalMs = 5) {
-  const waiting = new AbortController()
-  async function repeat() {
-    while (!(await check())) await delay(intervalMs, undefined, { signal: waiting.signal })
-  }
-  await withDeadline(repeat(), () => what).finally(() => waiting.abort())
-}
+export { poll }
 
 export const untilPaused = (session) => poll(async () => (await session.state()).paused, 'the pause to land')
 

@@ -57,9 +57,9 @@ eachHost('the connection to the host', { rows: [hotReload(false)] }, (host) => {
     const [seventh, last] = tabs.slice(-2)
     await last.offers('pause', 'cancel')
 
+    const watched = [idle.id, session.id, other.session.id].toSorted().join()
+    await first.page.waitForRequest((sent) => isPoll(sent) && sent.postDataJSON().action.watch.join() === watched)
     assert.equal((await pollersBeside(first)).size, 1)
-    const { action } = (await first.page.waitForRequest(isPoll)).postDataJSON()
-    assert.deepEqual(action.watch, [idle.id, session.id, other.session.id].toSorted())
 
     // DSH's own Stop button is a request like any other, and gets through.
     await last.page.getByRole('button', { name: /^Stop/ }).click()
@@ -106,8 +106,11 @@ eachHost('the connection to the host', { rows: [hotReload(false)] }, (host) => {
     const [shown, ...hidden] = await openTabs([session, idle, idle, idle, idle])
     for (const tab of hidden) await setVisibility(tab, 'hidden')
 
-    const nextPoll = async () => (await shown.page.waitForRequest(isPoll)).postDataJSON().action
-    for (let polls = 0; polls < 4; polls += 1) assert.equal((await nextPoll()).version, undefined)
+    let shortInARow = 0
+    await shown.page.waitForRequest((request) => {
+      if (isPoll(request)) shortInARow = isLongPoll(request) ? 0 : shortInARow + 1
+      return shortInARow === 6
+    })
     await session.command('/pause force')
     await shown.says('Paused')
 

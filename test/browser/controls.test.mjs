@@ -14,7 +14,7 @@ eachHost('the buttons and the bar', (host) => {
 
     await ui.pause.click()
     await ui.says('Pausing…')
-    await ui.says(/^Waiting for: Run the tests, \d+ s$/)
+    await ui.says(/^Waiting for: Run the tests, \d+ (s|min)/)
     host.work.release(call.key)
     await ui.says('Paused')
     await ui.says(/safe to close the laptop/)

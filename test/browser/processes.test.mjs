@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import { eachHost, subagent, work } from '../support/index.mjs'
+import { eachHost, jobHasPrinted, subagent, work } from '../support/index.mjs'
 import { gatedCommand } from './scenes.mjs'
 import { assertSound } from './soundness.mjs'
 import { button, resultsIn, usePages } from './ui.mjs'
@@ -25,14 +25,14 @@ eachHost('commands and jobs', (host) => {
     await ui.says('Frozen')
     await ui.says(new RegExp(`^Frozen in the background: .*${job.name}`))
     if (host.version === '0.1') await ui.says(/^DSH’s timeout ends it in \d+ /)
-    assert.deepEqual(statesOf(job, command), ['T', 'T'])
+    assert.deepEqual(statesOf(job, command), ['frozen', 'frozen'])
     await assertSound(ui)
 
     await button(ui.bar, 'Resume').click()
     await ui.isQuiet()
     await command.release()
     assert.match(resultsIn(await script.requested(1))[1], /began.*\nended/)
-    assert.equal(job.state(), 'S')
+    assert.equal(job.state(), 'running')
     await session.command('/jobs kill all')
     await session.command('/cancel')
   })
@@ -50,33 +50,39 @@ eachHost('commands and jobs', (host) => {
     await ui.overviewButton.click()
     const jobs = ui.overview.getByRole('list', { name: 'Background jobs' }).getByRole('listitem')
     const rowOf = ({ name }) => jobs.filter({ hasText: name })
-    const shows = (job, status) => rowOf(job).getByText(new RegExp(`· ${status} · \\d+ s`)).waitFor()
+    const shows = (job, status) => rowOf(job).getByText(new RegExp(`· ${status} · \\d`)).waitFor()
     await shows(below, 'Running')
     assert.equal(await rowOf(below).count(), 1)
 
     await button(rowOf(below), 'Freeze').press('Enter')
     await shows(below, 'Frozen')
-    assert.deepEqual(statesOf(first, below), ['S', 'T'])
+    assert.deepEqual(statesOf(first, below), ['running', 'frozen'])
+    const { id } = (await session.state()).jobs.find(({ label }) => label.includes(first.name))
+    await jobHasPrinted(host, session.id, id)
     await button(rowOf(first), 'Output').click()
     await rowOf(first).getByText(host.version === '0.1' ? /cannot show the output/ : /^began /).waitFor()
     await assertSound(ui, '.tc-dialog')
     await button(rowOf(below), 'Thaw').press('Enter')
     await shows(below, 'Running')
-    assert.notEqual(below.state(), 'T')
+    assert.equal(below.state(), 'running')
 
-    // The first job ends after one press, and the second takes its place.
+    // The first job ends after one press, and the second takes its place. The page's time stands still for that.
+    const { clock } = ui.page
+    await clock.install({ time: Date.now() - 600_000 })
+    await clock.pauseAt(Date.now())
     await button(rowOf(first), 'Kill').click()
     await first.release()
     await shows(first, 'Completed')
     await jobs.first().filter({ hasText: second.name }).getByRole('button', { name: 'Kill', exact: true }).click()
     await button(rowOf(second), 'Confirm kill').waitFor()
+    await clock.runFor(3000)
     await button(rowOf(second), 'Kill').waitFor()
-    assert.equal(second.state(), 'S')
+    assert.equal(second.state(), 'running')
 
     await button(rowOf(second), 'Kill').focus()
     await ui.press('Enter', 'Enter')
     await shows(second, 'Killed')
-    assert.deepEqual(statesOf(second, below), [undefined, 'S'])
+    assert.deepEqual(statesOf(second, below), ['ended', 'running'])
     await ui.hasFocus(ui.overview)
   })
 })

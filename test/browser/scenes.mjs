@@ -8,7 +8,7 @@ import { created, pipeIn, processesIn } from '../support/processes.mjs'
 export const NO_RETRIES = { id: 'llm-deepseek', config: { retryPolicy: { mode: 'normal', maxRetries: 0 } } }
 
 /** No retry comes by itself while a test runs. */
-export const BUSY_FOR_LONG = { status: 429, headers: { 'retry-after': '120' } }
+export const BUSY_FOR_LONG = { status: 429, headers: { 'retry-after': '1800' } }
 
 export const failsAtFirst = (failure, step = { text: 'Done' }) => (_, attempt) => (attempt === 1 ? failure : step)
 
@@ -18,10 +18,16 @@ export function gatedCommand({ cwd }, extra) {
   const pid = () => Number(readFileSync(join(cwd, `${name}.pid`), 'utf8'))
   return {
     name,
-    call: bash(`echo began ${name}; echo $$ > ${name}.pid; : > ${name}.up; read < ${name}; echo ended`, extra),
+    call: bash(`echo began ${name}; echo $$ > ${name}.pid; : > ${name}.up; read < ${name}; echo ended`, {
+      timeoutMs: 600_000,
+      ...extra,
+    }),
     started: () => created(cwd, `${name}.up`),
     release: pipeIn(cwd, name),
-    /** The kernel's letter: S sleeps, T is stopped. Undefined once it has ended. */
-    state: () => processesIn(cwd).find((process) => process.pid === pid())?.state,
+    state() {
+      const letter = processesIn(cwd).find((process) => process.pid === pid())?.state
+      if (!letter) return 'ended'
+      return letter === 'T' ? 'frozen' : 'running'
+    },
   }
 }

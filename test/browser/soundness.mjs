@@ -6,6 +6,9 @@ export async function assertSound({ page }, area = '.tc-root') {
   await page.locator(area).first().waitFor({ state: 'attached' })
   if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(axe.source)
   const faults = await page.evaluate(async (selector) => {
+    // Text that is still fading in has too little contrast.
+    const ending = document.getAnimations().filter(({ effect }) => effect.getComputedTiming().endTime < 5000)
+    await Promise.allSettled(ending.filter(({ playState }) => playState === 'running').map(({ finished }) => finished))
     // A popup stands outside DSH's landmarks, as DSH's own do.
     const { violations } = await window.axe.run(selector, { rules: { region: { enabled: false } } })
     const boxes = document.querySelectorAll('.tc-root, .tc-root :not(.tc-one-line *), [data-composer-seat] button')

@@ -65,11 +65,12 @@ eachHost('an unattended task', { rows: [NO_RETRIES] }, (host) => {
     await button(ui.limits, 'Clear budgets and breakpoints').press('Enter')
     await ui.limits.waitFor({ state: 'hidden' })
 
+    const hoursAway = new Date().getHours() < 12 ? '17:59' : '05:59'
     await ui.modes.press('Enter')
-    await ui.press('Enter', ...'23:59', 'Shift+Tab', 'ArrowRight')
+    await ui.press('Enter', ...hoursAway, 'Shift+Tab', 'ArrowRight')
     await assertSound(ui, '.tc-popup')
     await ui.press('Tab', 'Enter')
-    await ui.says(/^Resumes by itself at .*23:59, in \d/)
+    await ui.says(new RegExp(`^Resumes by itself at .*${hoursAway}, in \\d`))
     await ui.hasFocus(ui.modes)
     await assertSound(ui)
     await ui.fillIn('Timed pause', '1s')
@@ -84,7 +85,7 @@ eachHost('an unattended task', { rows: [NO_RETRIES] }, (host) => {
     const answers = [BUSY_FOR_LONG, { status: 401 }, { status: 402 }, { status: 503 }, { text: 'At last' }]
     const { session, script } = await host.run([(_, attempt) => answers[attempt - 1]])
     const ui = await open(session)
-    await ui.says(/^Attempt 1 of 6 in \d min \d+ s$/)
+    await ui.says(/^Attempt 1 of 6 in \d+ min/)
     await assertSound(ui)
     await setAttempts(0)
     await button(ui.bar, 'Retry now').click()

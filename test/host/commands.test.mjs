@@ -1,11 +1,13 @@
 // What each command does, and what it answers.
 import assert from 'node:assert/strict'
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
 import {
   askUser,
   bash,
+  callStarts,
+  created,
   eachHost,
   finished,
   forgotten,
@@ -18,6 +20,7 @@ import {
   pausedBetweenSteps,
   pausedWithHeld,
   pausedWithInterrupted,
+  pauseNow,
   RAN_ONCE,
   readRecord,
   recordPath,
@@ -95,10 +98,10 @@ eachHost('the commands', (host) => {
     const task = await host.run([{ calls: [started, command] }])
     await host.work.finished(started.key)
     const runs = join(task.session.cwd, 'runs')
-    while (!existsSync(join(task.session.cwd, 'never'))) await giveItAChance(host)
+    await created(task.session.cwd, 'never')
 
     assert.match(
-      (await task.session.command('/pause force')).text,
+      await pauseNow(task.session, '/pause force'),
       /^Paused\.\n- Interrupted, outcome unknown: bash `echo run/,
     )
     await task.session.command('/resume rerun')
@@ -111,8 +114,15 @@ eachHost('the commands', (host) => {
     const calls = [workParallel({ hold: true }), workParallel(), workParallel({ hold: true })]
     const task = await host.run([{ calls }])
     await host.work.started(calls[2].key)
-    await host.service('pause', task.session.id, { mode: 'force' })
-    host.work.release(calls[2].key)
+    await host.work.finished(calls[1].key)
+    await host.evaluate(
+      (ctx, id, key) => {
+        ctx.get('taskControl').pause(id, { mode: 'force' })
+        setTimeout(() => ctx.emit('test/release', key))
+      },
+      task.session.id,
+      calls[2].key,
+    )
     const { calls: pending } = await task.session.until(isPaused)
     assert.deepEqual(
       pending.map(({ callId }) => callId),
@@ -128,21 +138,27 @@ eachHost('the commands', (host) => {
   it("a tool's timeout does not run during a hold, and applies again to a rerun", async () => {
     const [held, clock] = [workTimed(), workTimed({ hold: true })]
     const task = await pausedWithHeld(host, [held])
-    const interrupted = await pausedWithInterrupted(host, { call: workTimed({ hold: true }) })
+    const call = workTimed({ hold: true })
+    const interrupted = { session: await host.session(), script: host.model.script([{ calls: [call] }]) }
+    await Promise.all([
+      callStarts(host, interrupted.script.callId(0), { pause: { mode: 'force' } }),
+      interrupted.session.prompt(interrupted.script.prompt),
+    ])
+    await interrupted.session.until(isPaused)
     await finished(await inCall(host, { call: clock }), 1)
 
     await task.session.command('/resume rerun')
     assert.equal(toolResults(await finished(task, 1))[0].text, 'did the work')
     await interrupted.session.command('/resume rerun')
     assert.match(toolResults(await finished(interrupted, 1))[0].text, /timed out/)
-    assert.equal(host.work.runs(interrupted.call.key).started, 2)
+    assert.equal(host.work.runs(call.key).started, 2)
   })
 
   it('a stronger pause overtakes a weaker one, and a repeat says so', async () => {
     const { session, call } = await inCall(host)
     await session.command('/pause safe stop')
     assert.match((await session.command('/pause safe wait')).text, /^A pause is already under way/)
-    assert.match((await session.command('/pause force')).text, /^Paused/)
+    assert.match(await pauseNow(session, '/pause force'), /^Paused/)
     assert.match((await session.command('/pause')).text, /^The task is already paused/)
     assert.deepEqual(host.work.runs(call.key), KILLED)
     await session.command('/cancel')
@@ -174,7 +190,7 @@ eachHost('the commands', (host) => {
   it('a task that waits for an answer pauses at once, and the answer takes effect on resume', async () => {
     const task = await host.run([{ calls: [askUser()] }])
     const question = await task.session.question()
-    assert.match((await task.session.command('/pause force')).text, /^Paused\.\nA question or approval is open/)
+    assert.match(await pauseNow(task.session, '/pause force'), /^Paused\.\nA question or approval is open/)
     await question.answer('No')
     await giveItAChance(host)
     assert.equal(task.script.requests.length, 1)
@@ -238,7 +254,7 @@ eachHost('the commands', (host) => {
       (await session.command('/cancel')).text,
       /^Cancelled\.\n- Killed: work .*\(Deploy it\)\nCheck for side effects/,
     )
-    assert.equal((await session.state()).phase, 'idle')
+    await session.until(isIdle)
     assert.match((await session.command('/cancel')).text, /already cancelled/)
     assert.deepEqual([host.work.runs(call.key), script.requests.length], [KILLED, 1])
   })
@@ -260,7 +276,7 @@ eachHost('the commands', (host) => {
       const { session, script, calls } = await pausedWithHeld(host)
       await end(session)
       await session.idle()
-      assert.equal((await session.state()).phase, 'idle')
+      await session.until(isIdle)
       await giveItAChance(host)
       assert.deepEqual([host.work.runs(calls[0].key), script.requests.length], [NEVER_RAN, 1])
       await forgotten(host, session.id)
@@ -294,7 +310,9 @@ eachHost('the commands', (host) => {
   it('/task-control shows the status, and does what the short commands do', async () => {
     const task = await inCall(host)
     assert.equal((await task.session.command('/task-control')).text, 'The task is running.')
-    assert.match((await task.session.command('/task-control pause force')).text, /\/task-control resume confirm rerun/)
+    assert.match((await task.session.command('/task-control pause force')).text, /^Paus/)
+    await task.session.until(isPaused)
+    assert.match((await task.session.command('/task-control resume')).text, /\/task-control resume confirm rerun/)
     assert.match((await task.session.command('/task-control status')).text, /^Paused/)
     await task.session.command('/task-control resume skip')
     await finished(task, 1)

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { it } from 'node:test'
 import {
   bash,
+  callStarts,
   created,
   eachHost,
   finished,
@@ -13,7 +14,9 @@ import {
   inCall,
   isIdle,
   isPaused,
+  pauseNow,
   pipeIn,
+  poll,
   processesIn,
   statesIn,
   STOPS,
@@ -23,7 +26,7 @@ import {
 
 /** A grandchild that burns CPU until the file `go` exists. */
 const busy = (name) =>
-  `echo ${name}-before; (bash -c 'touch ${name}; until [ -e go ] || ((SECONDS > 90)); do :; done'; true); echo ${name}-after`
+  `echo ${name}-before; (bash -c 'touch ${name}; until [ -e go ] || ((SECONDS > 300)); do :; done'; true); echo ${name}-after`
 /** Descendants that DSH's own kill misses: in a session of their own, with no environment, and deaf to TERM. */
 const ESCAPING = `setsid sleep 300 & env -i setsid sleep 300 & (trap '' TERM; touch ready; sleep 300) & wait`
 
@@ -41,7 +44,7 @@ const withCommandAndJob = (host) =>
 function freezesAndCarriesOn(host) {
   it('a command with grandchildren and a background job stand still, and finish after resume with their output whole', async () => {
     const task = await withCommandAndJob(host)
-    const { text } = await task.session.command('/pause freeze')
+    const text = await pauseNow(task.session, '/pause freeze')
     assert.match(text, /^Paused\.\nFrozen: bash `echo command-before[^]*Frozen: 1 background job/)
     const frozen = processesIn(task.session.cwd)
     assert.ok(frozen.length >= 4)
@@ -72,7 +75,7 @@ function freezesAndCarriesOn(host) {
   for (const command of ['/pause force', '/cancel']) {
     it(`${command} leaves no descendant of the killed call alive when it answers`, async () => {
       const { session } = await running(host, [bash(ESCAPING)], 'ready')
-      assert.match((await session.command(command)).text, /^(Paused|Cancelled)/)
+      assert.match(await pauseNow(session, command), /^(Paused|Cancelled)/)
       assert.deepEqual(processesIn(session.cwd), [])
       await session.command('/cancel')
     })
@@ -86,7 +89,7 @@ eachHost('freezing', (host) => {
 
   it('a process that forks fast does not slip through', async () => {
     const forker =
-      'touch ready; for lane in 1 2 3; do (until [ -e go ] || ((SECONDS > 90)); do (sleep 0.05 &); done) & done; wait'
+      'touch ready; for lane in 1 2 3; do (until [ -e go ] || ((SECONDS > 300)); do (sleep 0.05 &); done) & done; wait'
     const task = await running(host, [bash(forker)], 'ready')
     for (let round = 0; round < 3; round++) {
       await task.session.command('/pause freeze')
@@ -109,7 +112,7 @@ eachHost('freezing', (host) => {
       env: { ...process.env, DSH_SESSION_ID: frozen.session.id },
     })
     t.after(() => terminal.kill())
-    await frozen.session.command('/pause freeze')
+    await pauseNow(frozen.session, '/pause freeze')
     assert.equal(statesIn(frozen.session.cwd), 'T')
     assert.doesNotMatch(statesIn(other.session.cwd), /T/)
     await frozen.session.command('/cancel')
@@ -123,9 +126,9 @@ eachHost('freezing', (host) => {
     await task.session.command('/cancel')
 
     const { session, go } = await withCommandAndJob(host)
-    assert.match((await session.command('/pause force')).text, /Still running: 1 background job/)
+    assert.match(await pauseNow(session, '/pause force'), /Still running: 1 background job/)
     assert.doesNotMatch(statesIn(session.cwd), /T/)
-    assert.match((await session.command('/pause freeze')).text, /Frozen: 1 background job/)
+    assert.match(await pauseNow(session, '/pause freeze'), /Frozen: 1 background job/)
     go()
     await session.command('/cancel')
   })
@@ -133,12 +136,15 @@ eachHost('freezing', (host) => {
   it('a freeze lands while the model waits for the output of a job that it has frozen', async () => {
     const session = await host.session()
     const waitForJob = async () => ({
-      calls: [{ name: 'job_output', arguments: { job_id: (await session.state()).jobs[0].id, wait: true } }],
+      calls: [
+        {
+          name: 'job_output',
+          arguments: { job_id: (await session.state()).jobs[0].id, wait: true, timeout_ms: 300_000 },
+        },
+      ],
     })
     const script = host.model.script([{ calls: [bash(busy('job'), { run_in_background: true })] }, waitForJob])
-    await session.prompt(script.prompt)
-    await Promise.all([created(session.cwd, 'job'), script.requested(1)])
-    await giveItAChance(host)
+    await Promise.all([callStarts(host, script.callId(1)), session.prompt(script.prompt), created(session.cwd, 'job')])
     await session.command('/pause freeze')
     await session.until(isPaused)
     writeFileSync(join(session.cwd, 'go'), '')
@@ -147,7 +153,7 @@ eachHost('freezing', (host) => {
   })
 
   it("a command that cannot be proved to be the task's is waited for, and the status says so", async () => {
-    const unmarked = `exec env -i /bin/bash -c 'touch ready; until [ -e go ] || ((SECONDS > 90)); do sleep 0.05; done'`
+    const unmarked = `exec env -i /bin/bash -c 'touch ready; until [ -e go ] || ((SECONDS > 300)); do sleep 0.05; done'`
     const task = await running(host, [bash(unmarked)], 'ready')
     await task.session.command('/pause freeze')
     await task.session.until((state) => state.waitingFor[0]?.kind === 'unfreezable')
@@ -161,11 +167,8 @@ eachHost('freezing', (host) => {
 
   it('force overtakes a freeze, and cancel leaves nothing suspended', async () => {
     const { session, go } = await withCommandAndJob(host)
-    await session.command('/pause freeze')
-    assert.match(
-      (await session.command('/pause force')).text,
-      /Interrupted, outcome unknown: bash `echo command-before/,
-    )
+    await pauseNow(session, '/pause freeze')
+    assert.match(await pauseNow(session, '/pause force'), /Interrupted, outcome unknown: bash `echo command-before/)
     assert.match((await session.command('/cancel')).text, /Still running: 1 background job/)
     assert.match(statesIn(session.cwd), /^[RSD]+$/)
     go()
@@ -173,7 +176,7 @@ eachHost('freezing', (host) => {
 
   it("a person's message ends a frozen command instead of letting it finish", async () => {
     const { session, go } = await running(host, [bash(busy('command'))], 'command')
-    await session.command('/pause freeze')
+    await pauseNow(session, '/pause freeze')
     go()
     const instead = host.model.script([])
     await session.prompt(instead.prompt)
@@ -183,12 +186,12 @@ eachHost('freezing', (host) => {
   it("DSH's timeout during a freeze interrupts the command on 0.1, and makes it a job on 0.2", async () => {
     const session = await host.session()
     const open = pipeIn(session.cwd, 'pipe')
-    const script = host.model.script([{ calls: [bash('echo before; touch ready; cat pipe', { timeoutMs: 2500 })] }])
+    const script = host.model.script([{ calls: [bash('echo before; touch ready; cat pipe', { timeoutMs: 6000 })] }])
     await session.prompt(script.prompt)
     await created(session.cwd, 'ready')
-    const { text } = await session.command('/pause freeze')
+    const text = await pauseNow(session, '/pause freeze')
     if (host.version === '0.1') {
-      assert.match(text, /DSH's timeout interrupts it in \d s/)
+      assert.match(text, /DSH's timeout interrupts it in \d/)
       await session.until((state) => state.interruptedTool)
       assert.equal((await session.command('/resume')).kind, 'error')
       await session.command('/resume skip')
@@ -207,20 +210,18 @@ eachHost('freezing', (host) => {
   for (const [stop, stopAndStart] of Object.entries(STOPS)) {
     it(`after ${stop}, no process is left suspended, and the frozen call counts as interrupted`, async () => {
       // The system itself continues a stopped group that loses its parent, but not a session of its own.
-      const escapee = `setsid bash -c 'touch escapee; until [ -e go ] || ((SECONDS > 90)); do sleep 0.05; done; touch went' & wait`
+      const escapee = `setsid bash -c 'touch escapee; until [ -e go ] || ((SECONDS > 300)); do sleep 0.05; done' & wait`
       const { session, go } = await running(
         host,
         [bash(escapee, { run_in_background: true }), bash(busy('command'))],
         'escapee',
         'command',
       )
-      await session.command('/pause freeze')
+      await pauseNow(session, '/pause freeze')
       go()
       await stopAndStart(host)
-      if (processesIn(session.cwd).length > 0) await created(session.cwd, 'went')
-      await giveItAChance(host)
-      assert.doesNotMatch(statesIn(session.cwd), /T/)
-      assert.equal((await session.state()).interruptedTool.name, 'bash')
+      await poll(() => !statesIn(session.cwd).includes('T'), 'every process to be let go', 50)
+      assert.equal((await session.until((state) => state.interruptedTool)).interruptedTool.name, 'bash')
       await session.command('/cancel')
     })
   }

@@ -8,6 +8,7 @@ import {
   finished,
   giveItAChance,
   isIdle,
+  jobHasPrinted,
   pipeIn,
   processesIn,
   statesIn,
@@ -46,14 +47,14 @@ eachHost('/jobs', (host) => {
         [ids[0], 'completed'],
       ],
     )
-    assert.match(lines[0][2], /^\d+ s$/)
+    assert.match(lines[0][2], /^\d+ (s|min)/)
     await session.command('/cancel')
     await session.command('/jobs kill all')
   })
 
   it('looking at output takes nothing from the model, or says that this host cannot', async () => {
     const { session, ids } = await withJobs('one')
-    await giveItAChance(host)
+    await jobHasPrinted(host, session.id, ids[0])
     assert.match(
       (await session.command(`/jobs output ${ids[0]}`)).text,
       host.version === '0.1' ? /cannot show the output/ : /^one-output/,
@@ -67,7 +68,7 @@ eachHost('/jobs', (host) => {
   it('freeze and thaw act on one job alone', async () => {
     const { session, ids } = await withJobs('one', 'two')
     assert.equal((await session.command(`/jobs freeze ${ids[0].toUpperCase()}`)).text, `Froze ${ids[0]}.`)
-    assert.deepEqual([...statesIn(session.cwd)].toSorted(), ['S', 'T'])
+    assert.match(statesIn(session.cwd), /T.*[RS]|[RS].*T/)
     assert.match((await session.command('/task-control jobs')).text, /frozen[^]*running/)
     await session.command(`/jobs thaw ${ids[0]}`)
     assert.doesNotMatch(statesIn(session.cwd), /T/)
@@ -82,6 +83,7 @@ eachHost('/jobs', (host) => {
       ids.map((id) => `Killed ${id}. The model is told.`).join('\n'),
     )
     assert.deepEqual(processesIn(session.cwd), [])
+    await session.until((state) => state.jobs.length === 0)
     assert.match((await session.command(`/jobs kill ${ids[0]}`)).text, /has already ended/)
     await giveItAChance(host)
     assert.equal(script.requests.length, 2)

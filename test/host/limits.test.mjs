@@ -1,13 +1,12 @@
 // Budgets, breakpoints, timed pauses and single steps.
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import {
   bash,
   eachHost,
   finished,
-  giveItAChance,
   inCall,
   isIdle,
   isPaused,
@@ -17,6 +16,9 @@ import {
   pausedWithInterrupted,
   pipeIn,
   RAN_ONCE,
+  readRecord,
+  recordPath,
+  saved,
   subagent,
   toolResults,
   work,
@@ -48,14 +50,18 @@ eachHost('limits', (host) => {
   it("a budget counts subagents' steps and tokens", async () => {
     const usage = { input: 900, output: 100 }
     for (const budget of ['5 steps', '4,500 tokens']) {
-      const child = host.model.script(steps(20, { usage }))
+      const child = host.model.script([...steps(1, { usage, stall: 'start' }), ...steps(20, { usage })])
       const { session, script } = await startAfter(
         [`/pause after ${budget}`],
         [
-          { calls: [subagent(child)], usage },
+          { calls: [subagent(child, { background: true })], usage },
           { text: 'It is on its way', usage },
         ],
       )
+      // Tokens count when their answer ends, so only one may be under way.
+      await script.requested(1)
+      await session.idle()
+      child.release(0)
       await session.until(isPaused)
       assert.equal(script.requests.length + child.requests.length, 5, budget)
       await session.command('/cancel')
@@ -65,9 +71,10 @@ eachHost('limits', (host) => {
   it('a budget of time pauses the task, and shows what is left', async () => {
     const { session, call } = await inCall(host)
     assert.match(
-      (await session.command('/pause after 1s after 200K')).text,
-      /^The task pauses after 200000 tokens or 1 s/,
+      (await session.command('/pause after 45m after 200K')).text,
+      /^The task pauses after 200000 tokens or 4\d min/,
     )
+    await session.command('/pause after 1s')
     assert.equal((await session.until((state) => state.pause)).pause.cause, 'budget')
     assert.equal(host.work.runs(call.key).aborted, 0)
     assert.match((await session.command('/pause clear')).text, /^Removed/)
@@ -227,10 +234,12 @@ eachHost('limits', (host) => {
       await pausedWithInterrupted(host),
       await pausedWithHeld(host),
     ]
-    assert.match((await interrupted.session.command('/pause for 1s')).text, /will not resume by itself/)
-    await reopened.session.command('/pause for 1s')
+    assert.match((await interrupted.session.command('/pause for 45m')).text, /will not resume by itself/)
+    assert.match((await reopened.session.command('/pause for 45m')).text, /resumes by itself at .*\d:\d\d, in 4\d min/)
     await reopened.session.command('/pause')
-    assert.match((await held.session.command('/pause for 1.5s')).text, /It resumes by itself at \d\d:\d\d, in [12] s/)
+    assert.equal((await reopened.session.state()).pause.resumesAt, null)
+    await interrupted.session.command('/pause for 1s')
+    await held.session.command('/pause for 1.5s')
     await finished(held, 1)
     assert.deepEqual(
       [held.calls[0], interrupted.call, reopened.calls[0]].map(({ key }) => host.work.runs(key)),
@@ -241,14 +250,20 @@ eachHost('limits', (host) => {
 
   it('a timed pause, a budget and a breakpoint survive kill -9', async () => {
     const timed = await pausedWithHeld(host)
-    await timed.session.command('/pause for 2s')
+    await timed.session.command('/pause for 45m')
     const call = work({ hold: true })
     const counted = await startAfter(
       ['/pause after 5 steps', '/pause before bash git push'],
       [...steps(2), { calls: [call] }, ...steps(9)],
     )
     await host.work.started(call.key)
-    await host.restart({ signal: 'SIGKILL' })
+    await saved(host, counted.session.id)
+    await host.stop('SIGKILL')
+    // All but two seconds of the time pass while DSH is down.
+    const record = readRecord(host, timed.session.id)
+    record.pause.resumeAt -= 45 * 60_000 - 2000
+    writeFileSync(recordPath(host, timed.session.id), JSON.stringify(record))
+    await host.restart()
 
     await timed.script.requested(1)
     const { limits } = await counted.session.until((state) => state.interruptedTool)
@@ -257,6 +272,5 @@ eachHost('limits', (host) => {
     await counted.session.until((state) => state.paused && state.pause.cause === 'budget')
     assert.equal(counted.script.requests.length, 5)
     await counted.session.command('/cancel')
-    await giveItAChance(host)
   })
 })

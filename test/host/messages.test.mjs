@@ -19,6 +19,7 @@ import {
   pausedBetweenSteps,
   pausedWithHeld,
   pausedWithInterrupted,
+  pauseNow,
   RAN_ONCE,
   sendAsPlugin,
   stallBeforeStep,
@@ -66,10 +67,9 @@ eachHost('messages', (host) => {
   it("after a cancel, a job's notice waits for the next message", async () => {
     const { session, script, endJob } = await withJob(host)
     assert.match((await session.command('/cancel')).text, /Still running: 1 background job \(cat pipe\)/)
-    const turns = async () => (await session.events()).filter(({ type }) => type === 'turn/start').length
     await endJob()
     await giveItAChance(host)
-    assert.deepEqual([script.requests.length, await turns()], [1, 1])
+    assert.deepEqual([script.requests.length, await session.turns()], [1, 1])
 
     const next = host.model.script([])
     await session.prompt(next.prompt)
@@ -226,7 +226,7 @@ eachHost('messages', (host) => {
         if (calls.length > 0) assert.match(toolResults(request)[1].text, /sent a new message instead.*had not started/)
 
         await host.work.started(next.key)
-        await session.command('/pause force')
+        await pauseNow(session, '/pause force')
         assert.deepEqual([(await session.state()).phase, host.work.runs(next.key)], ['paused', KILLED])
         await session.command('/resume skip')
         await session.until(isIdle)

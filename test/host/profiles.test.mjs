@@ -16,6 +16,7 @@ import {
   mentions,
   pausedBetweenSteps,
   pausedWithHeld,
+  pauseNow,
   RAN_ONCE,
   sendAsPlugin,
   stallBeforeStep,
@@ -33,7 +34,7 @@ eachHost('the default permission mode', { permission: 'default' }, (host) => {
 
   it('a pending approval pauses at once, and its answer takes effect on resume', async () => {
     const task = await atApproval()
-    assert.match((await task.session.command('/pause force')).text, /^Paused/)
+    assert.match(await pauseNow(task.session, '/pause force'), /^Paused/)
     await task.approval.allow()
     await task.session.until((state) => !state.awaitsUser)
     await giveItAChance(host)
@@ -255,18 +256,18 @@ async function useEveryFeature(host) {
   await host.restart({ signal: 'SIGKILL' })
   await session.command('/resume skip')
   await script.requested(1)
-  await session.command('/pause stop')
+  await pauseNow(session, '/pause stop')
   script.release(1)
   await session.command('/resume')
   await host.work.started(killed.key)
-  await session.command('/pause force')
+  await pauseNow(session, '/pause force')
   host.work.release(killed.key)
   await session.command('/resume rerun')
   await host.work.started(skipped.key)
-  await session.command('/pause force')
+  await pauseNow(session, '/pause force')
   await session.command('/resume skip')
   await script.requested(2)
-  await session.command('/pause stop')
+  await pauseNow(session, '/pause stop')
   const instead = host.model.script([{ text: 'Cancel me', stall: 'middle' }])
   await session.prompt(instead.prompt)
   await instead.requested(0)

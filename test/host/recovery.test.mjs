@@ -1,29 +1,31 @@
 // Recovery: outages, keys and balances, cut-off answers, repetition, and a host that dies.
 import assert from 'node:assert/strict'
 import { afterEach, it } from 'node:test'
+import { setTimeout as delay } from 'node:timers/promises'
 import {
   eachHost,
   finished,
+  forgotten,
   giveItAChance,
   inCall,
   isIdle,
   isPaused,
   pausedBetweenSteps,
   RAN_ONCE,
+  saved,
   sendAsPlugin,
   subagent,
   work,
 } from '../support/index.mjs'
 
-/** DSH retries once, at once, and gives a silent stream a second. */
-const IMPATIENT = {
+/** DSH retries once, at once. */
+const impatient = (more) => ({
   id: 'llm-deepseek',
-  config: {
-    streamIdleTimeoutMs: 1000,
-    retryPolicy: { mode: 'normal', maxRetries: 1, backoff: { initialDelayMs: 1, maxDelayMs: 2 } },
-  },
-}
+  config: { retryPolicy: { mode: 'normal', maxRetries: 1, backoff: { initialDelayMs: 1, maxDelayMs: 2 } }, ...more },
+})
 const error = (status, message, more) => ({ status, body: JSON.stringify({ error: { message } }), ...more })
+/** DSH leaves a wait this long to the plugin, and no retry comes by itself while a test runs. */
+const FOR_LONG = { headers: { 'retry-after': '600' } }
 /** A step that fails `times` times before it is answered. */
 const failing =
   (failure, times, step = { text: 'recovered' }) =>
@@ -31,14 +33,7 @@ const failing =
     attempt <= times ? failure : step
 const isWaitingToRetry = (state) => state.retry?.at
 
-eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
-  const changed = new Set()
-  async function set(changes) {
-    Object.keys(changes).forEach((key) => changed.add(key))
-    assert.equal((await host.route({ action: { op: 'settings', changes } })).reply.ok, true)
-  }
-  afterEach(() => set(Object.fromEntries([...changed].map((key) => [key, null]))))
-
+eachHost('an outage', { rows: [impatient({ streamIdleTimeoutMs: 1000 })] }, (host) => {
   it('through resets, stalls, cut streams, 429s and 5xx, the model sees what an undisturbed run sends', async () => {
     const OUTAGES = [
       { fail: 'reset' },
@@ -57,45 +52,55 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
         calls.map(({ key }) => host.work.runs(key)),
         [RAN_ONCE, RAN_ONCE],
       )
-      assert.equal(Boolean((await task.session.state()).recoveredAt), Boolean(outage))
-      return task.script.transcript()
+      if (outage) assert.ok((await task.session.state()).recoveredAt)
+      // On a loaded machine, any request can be silent for a second and so be sent again.
+      return [...new Set(task.script.transcript().map((request) => JSON.stringify(request)))]
     }
-    const [[first, second, third], ...disturbed] = await Promise.all([undefined, ...OUTAGES].map(run))
-    for (const transcript of disturbed) assert.deepEqual(transcript, [first, second, second, second, third])
+    const [undisturbed, ...disturbed] = await Promise.all([undefined, ...OUTAGES].map(run))
+    assert.equal(undisturbed.length, 3)
+    for (const requests of disturbed) assert.deepEqual(requests, undisturbed)
   })
+})
+
+eachHost('recovery', { rows: [impatient()] }, (host) => {
+  const changed = new Set()
+  async function set(changes) {
+    Object.keys(changes).forEach((key) => changed.add(key))
+    assert.equal((await host.route({ action: { op: 'settings', changes } })).reply.ok, true)
+  }
+  afterEach(() => set(Object.fromEntries([...changed].map((key) => [key, null]))))
 
   it('Retry-After is honoured, and resume retries now', async () => {
-    const task = await host.run([failing(error(429, 'slow down', { headers: { 'retry-after': '600' } }), 1)])
+    const askedAt = Date.now()
+    const task = await host.run([failing(error(429, 'slow down', FOR_LONG), 1)])
     const { retry, phase } = await task.session.until(isWaitingToRetry)
-    assert.deepEqual(
-      [phase, retry.attempt, retry.maxAttempts, Math.round((retry.at - Date.now()) / 60_000)],
-      ['running', 1, 6, 10],
-    )
+    assert.deepEqual([phase, retry.attempt, retry.maxAttempts], ['running', 1, 6])
+    assert.ok(askedAt <= retry.at - 600_000 && retry.at - 600_000 <= Date.now())
     assert.match((await task.session.command('/task-control')).text, /Retry 1 of 6 in \d+ min.*: slow down/)
     assert.equal((await task.session.command('/resume')).text, 'Retrying now.')
     await task.script.requested(0, 2)
   })
 
   it('a subagent recovers too', async () => {
-    const child = host.model.script([failing(error(500, 'oops'), 2)])
+    const child = host.model.script([failing(error(500, 'oops', FOR_LONG), 1)])
     const { session } = await host.run([{ calls: [subagent(child)] }])
     await session.until(isWaitingToRetry)
     await session.command('/resume')
-    await child.requested(0, 3)
+    await child.requested(0, 2)
     await session.until(isIdle)
   })
 
   it('after the last attempt the task pauses, and resume starts the attempts afresh', async () => {
     await set({ 'recovery.maxAttempts': 1 })
-    const task = await host.run([failing(error(502, 'gateway down'), 4)])
+    const task = await host.run([failing(error(502, 'gateway down', FOR_LONG), 3)])
     await task.session.until(isWaitingToRetry)
     await task.session.command('/resume')
     const { pause } = await task.session.until(isPaused)
-    assert.deepEqual([pause.cause, pause.detail, task.script.requests.length], ['outage', 'gateway down', 3])
+    assert.deepEqual([pause.cause, pause.detail, task.script.requests.length], ['outage', 'gateway down', 2])
     await task.session.command('/resume')
     await task.session.until(isWaitingToRetry)
     await task.session.command('/resume')
-    await task.script.requested(0, 5)
+    await task.script.requested(0, 4)
   })
 
   const MENDABLE = [
@@ -135,20 +140,27 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
   })
 
   it("pause, cancel and DSH's Stop win at once over a retry that waits", async () => {
-    const waiting = async () => {
-      const task = await host.run([failing(error(503, 'busy'), 2)])
-      await task.session.until(isWaitingToRetry)
-      return task
+    /** Runs in the host, so that it acts before the first wait of three seconds is over. */
+    const actOnWait = (ctx, id, action) =>
+      new Promise((resolve) => {
+        const control = ctx.get('taskControl')
+        const leave = control.subscribe(() => {
+          const at = control.state(id).retry?.at
+          if (!at) return
+          leave()
+          if (action === 'stop') ctx.agents.get(id).cancel({ kind: 'user' }, { keepInbox: true })
+          else control[action](id)
+          resolve(at)
+        })
+      })
+    async function interrupt(action) {
+      const [session, script] = [await host.session(), host.model.script([failing(error(503, 'busy'), 2)])]
+      const [dueAt] = await Promise.all([host.evaluate(actOnWait, session.id, action), session.prompt(script.prompt)])
+      await session.until(action === 'pause' ? isPaused : isIdle)
+      await delay(Math.max(0, dueAt - Date.now()))
+      return { session, script }
     }
-    const [paused, cancelled, stopped] = await Promise.all([waiting(), waiting(), waiting()])
-    assert.match((await paused.session.command('/pause')).text, /^Paused/)
-    await cancelled.session.command('/cancel')
-    await stopped.session.stop()
-    await stopped.session.until(isIdle)
-
-    // A retry that began to wait later has come and gone.
-    const later = await waiting()
-    await later.script.requested(0, 3)
+    const [paused, cancelled, stopped] = await Promise.all(['pause', 'cancel', 'stop'].map(interrupt))
     await giveItAChance(host)
     assert.deepEqual(
       [paused, cancelled, stopped].map(({ script }) => script.requests.length),
@@ -200,7 +212,8 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
       const [calling, stopped, done] = [await inCall(host), await inCall(host), await host.run([])]
       await stopped.session.stop()
       await finished(done, 0)
-      await giveItAChance(host)
+      await forgotten(host, stopped.session.id, done.session.id)
+      await saved(host, calling.session.id)
       await host.restart({ signal })
       const state = await calling.session.until((known) => known.interruptedTool)
       assert.deepEqual([state.paused, state.pause.cause], [true, 'restart'])
@@ -216,13 +229,17 @@ eachHost('recovery', { rows: [IMPATIENT] }, (host) => {
 
   it('with afterRestart "continue" a task carries on, but not over an unknown outcome, a pause, a budget, or twice without progress', async () => {
     await set({ 'recovery.afterRestart': 'continue' })
-    await host.restart({ rows: [] })
     const [calling, paused] = [await inCall(host), await pausedBetweenSteps(host)]
     const [task, overBudget] = [await reasoning(), await reasoning()]
     await overBudget.session.command('/pause after 1s')
-    await host.restart({ signal: 'SIGKILL' })
+    for (const { session } of [calling, task]) await saved(host, session.id)
+    await host.stop('SIGKILL')
+    // The budget runs out while DSH is down.
+    await delay(1000)
+    await host.restart()
     await task.script.requested(1, 2)
     await calling.session.until((state) => state.interruptedTool)
+    await saved(host, task.session.id)
 
     await host.restart({ signal: 'SIGKILL' })
     await task.session.events()

@@ -15,8 +15,10 @@ import {
   pausedBetweenSteps,
   pausedWithHeld,
   pausedWithInterrupted,
+  pauseNow,
   RAN_ONCE,
   recordPath,
+  saved,
   sendAsPlugin,
   stallBeforeStep,
   STOPS,
@@ -41,7 +43,7 @@ eachHost('restarts', (host) => {
       const quick = workParallel()
       const parallel = await host.run([{ calls: [slow, quick] }])
       await host.work.finished(quick.key)
-      await parallel.session.command('/pause force')
+      await pauseNow(parallel.session, '/pause force')
 
       const childCall = work({ hold: true })
       const child = host.model.script([{ calls: [childCall] }])
@@ -50,7 +52,7 @@ eachHost('restarts', (host) => {
       const parent = await host.run([{ calls: [delegation] }])
       await Promise.all([host.work.started(childCall.key), parent.script.requested(1)])
       await parent.session.idle()
-      await parent.session.command('/pause force')
+      await pauseNow(parent.session, '/pause force')
 
       // One message is taken for the held step, and the others wait behind it.
       const waiting = await inCall(host)
@@ -201,7 +203,7 @@ eachHost('restarts', (host) => {
     const { started } = await stallBeforeStep(host, session.id)
     await session.prompt(script.prompt)
     await started()
-    await giveItAChance(host)
+    for (const { id } of [session, parent.session]) await saved(host, id)
     await host.restart({ signal: 'SIGKILL' })
 
     await session.command('/resume')

@@ -15,6 +15,7 @@ import {
   pausedWithHeld,
   RAN_ONCE,
   readRecord,
+  snapshotWhere,
   work,
 } from '../support/index.mjs'
 
@@ -231,9 +232,10 @@ eachHost('the service and the route', (host) => {
   it('a poll waits, and returns with the change', async () => {
     const { session } = await inCall(host)
     const { snapshot } = await host.route({ action: { op: 'poll' } })
-    const waiting = host.route({ action: { op: 'poll', version: snapshot.version } })
+    const phaseIn = ({ tasks }) => tasks.find((task) => task.sessionId === session.id).phase
+    const changed = snapshotWhere(host, (later) => phaseIn(later) !== phaseIn(snapshot), snapshot)
     await host.service('pause', session.id)
-    assert.equal((await waiting).snapshot.tasks.find((task) => task.sessionId === session.id).phase, 'pausing')
+    assert.equal(phaseIn(await changed), 'pausing')
     await session.command('/cancel')
   })
 

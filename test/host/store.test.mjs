@@ -14,26 +14,18 @@ import {
   KILLED,
   pausedBetweenSteps,
   pausedWithHeld,
+  pauseNow,
   recordPath,
+  snapshotWhere,
   startHost,
 } from '../support/index.mjs'
 
-const poll = async (host, version) => (await host.route({ action: { op: 'poll', version } })).snapshot
-
-/** Polls as a page does, until a snapshot is as wanted. */
-async function snapshotWhere(host, isWanted) {
-  let snapshot = await poll(host)
-  for (let polls = 0; !isWanted(snapshot); polls++) {
-    assert.ok(polls < 20, JSON.stringify(snapshot))
-    snapshot = (await poll(host, snapshot.version)) ?? snapshot
-  }
-  return snapshot
-}
+const snapshotOf = async (host) => (await host.route({ action: { op: 'poll' } })).snapshot
 
 /** Changes the state folder while the plugin is off. */
 async function whileOff(host, change) {
   await host.setPluginLoaded(false)
-  mkdirSync(host.stateDir, { recursive: true })
+  if (!existsSync(host.stateDir)) mkdirSync(host.stateDir)
   await change()
   await host.setPluginLoaded(true)
 }
@@ -43,15 +35,15 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
   const change = (changes) => host.route({ action: { op: 'settings', changes } })
 
   it("the row's config gives defaults, and a changed setting applies at once and is kept", async () => {
-    assert.deepEqual((await poll(host)).settings, {
-      ...(await poll(host)).settings,
+    assert.deepEqual((await snapshotOf(host)).settings, {
+      ...(await snapshotOf(host)).settings,
       defaultMode: 'safe',
       safeReasoning: 'stop',
     })
     assert.equal((await change({ defaultMode: 'force' })).reply.ok, true)
     assert.deepEqual(JSON.parse(readFileSync(settingsFile(), 'utf8')), { version: 1, defaultMode: 'force' })
     const { session, call } = await inCall(host)
-    await session.command('/pause')
+    await pauseNow(session, '/pause')
     assert.deepEqual(host.work.runs(call.key), KILLED)
     await session.command('/cancel')
   })
@@ -63,7 +55,7 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
         '\uFEFF{\r\n  "DefaultMode": "SAFE", // mine\r\n  "safeReasoning": "Wait",\r\n}\r\n',
       ),
     )
-    assert.equal((await poll(host)).settings.safeReasoning, 'wait')
+    assert.equal((await snapshotOf(host)).settings.safeReasoning, 'wait')
 
     const wrong = '{ "defaultMode": "frce" }'
     writeFileSync(settingsFile(), wrong)
@@ -83,7 +75,7 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     const script = host.model.script([{ text: 'never finished', stall: 'middle' }])
     await session.prompt(script.prompt)
     await script.requested(0)
-    assert.match((await session.command('/pause stop')).text, /^Paused/)
+    assert.match(await pauseNow(session, '/pause stop'), /^Paused/)
     assert.ok(existsSync(recordPath(host, 'settings')))
     await session.command('/cancel')
     assert.equal(readFileSync(settingsFile(), 'utf8'), before)
@@ -140,8 +132,10 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
 
   it('with a folder that cannot be written, the pause holds and says that it will not survive', async () => {
     // A file in the folder's place stops root too.
-    renameSync(host.stateDir, `${host.stateDir}.away`)
-    writeFileSync(host.stateDir, '')
+    await whileOff(host, () => {
+      renameSync(host.stateDir, `${host.stateDir}.away`)
+      writeFileSync(host.stateDir, '')
+    })
     const task = await inCall(host)
     assert.match((await task.session.command('/pause')).text, /^Pausing[^]*will not survive a restart/)
     host.work.release(task.call.key)
@@ -150,8 +144,10 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     assert.equal(task.script.requests.length, 1)
     assert.equal((await task.session.command('/resume')).text, 'Resumed.')
     await finished(task, 1)
-    rmSync(host.stateDir)
-    renameSync(`${host.stateDir}.away`, host.stateDir)
+    await whileOff(host, () => {
+      rmSync(host.stateDir)
+      renameSync(`${host.stateDir}.away`, host.stateDir)
+    })
   })
 
   it("a second host cannot take a held task, and removes no other home's record", async (t) => {

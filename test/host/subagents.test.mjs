@@ -10,6 +10,7 @@ import {
   KILLED,
   mentions,
   NEVER_RAN,
+  poll,
   RAN_ONCE,
   subagent,
   subagentsOf,
@@ -85,13 +86,12 @@ eachHost('subagents', (host) => {
     })
 
     it(`cancel stops ${kind}, whose notice does not restart the task`, async () => {
-      const { session, script, child, first } = await withChild(host, delegate)
+      const { session, child, first } = await withChild(host, delegate)
       assert.match((await session.command('/cancel')).text, /Killed: work[^]*Stopped \d subagent/)
       await session.until(isIdle)
-      const sent = script.requests.length
+      await poll(async () => (await subagentsOf(host, session.id)).length === 0, 'the subagents to go', 50)
       await giveItAChance(host)
-      assert.deepEqual([host.work.runs(first.key), child.requests.length, script.requests.length], [KILLED, 1, sent])
-      assert.deepEqual(await subagentsOf(host, session.id), [])
+      assert.deepEqual([host.work.runs(first.key), child.requests.length, await session.turns()], [KILLED, 1, 1])
     })
 
     it(`a person's message reaches the model first, and the held call of ${kind} does not run`, async () => {

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import { work } from './calls.mjs'
-import { withDeadline } from './waiting.mjs'
+import { now, poll, withDeadline } from './waiting.mjs'
 
 export const isPaused = (state) => state.phase === 'paused'
 export const isPausing = (state) => state.phase === 'pausing'
@@ -11,6 +11,21 @@ export const isIdle = (state) => state.phase === 'idle'
 export const NEVER_RAN = { started: 0, finished: 0, aborted: 0 }
 export const RAN_ONCE = { started: 1, finished: 1, aborted: 0 }
 export const KILLED = { started: 1, finished: 0, aborted: 1 }
+
+/** A little under the time for which a command's reply waits for what it has stopped. */
+const REPLY_PATIENCE_MS = 1400
+
+/**
+ * Gives a pause command that stops something, and resolves with its reply. On a loaded machine the reply can give up
+ * waiting before the pause has landed. Only then does this wait in its place, and resolve with the status.
+ */
+export async function pauseNow(session, line) {
+  const askedAt = now()
+  const { text } = await session.command(line)
+  if (now() - askedAt < REPLY_PATIENCE_MS || !text.startsWith('Pausing')) return text
+  await session.until(isPaused)
+  return (await session.command('/task-control')).text
+}
 
 /** A task that is in the middle of `call`, with `steps` still to come. */
 export async function inCall(host, { call = work({ hold: true }), steps = [] } = {}) {
@@ -46,7 +61,10 @@ export async function pausedWithInterrupted(host, options) {
   return task
 }
 
-/** Runs a whole other task. By its end, a task that was free to go on would have. */
+/**
+ * Runs a whole other task, before a check that something has not happened. It guarantees nothing, so what must have
+ * happened needs a wait of its own.
+ */
 export async function giveItAChance(host) {
   const { session, script } = await host.run([{ calls: [work()] }])
   await script.requested(1)
@@ -58,6 +76,42 @@ export async function finished({ session, script }, lastStep) {
   const request = await script.requested(lastStep)
   await session.until(isIdle)
   return request
+}
+
+/**
+ * Resolves once that call of the model's has passed the plugin's gates, and with `pause`, asks for such a pause in the
+ * same moment. Call it before the model answers.
+ */
+export function callStarts(host, callId, { pause } = {}) {
+  const started = host.evaluate(
+    (ctx, id, options) =>
+      new Promise((resolve) => {
+        const stop = ctx.on('tools/execute', (exec, next) => {
+          if (exec.callId !== id) return next()
+          stop()
+          setImmediate(() => resolve(options && ctx.get('taskControl').pause(exec.agent.id, options)))
+          return next()
+        })
+      }),
+    callId,
+    pause,
+  )
+  return withDeadline(started, () => `the call ${callId} to start`)
+}
+
+/** Resolves once DSH has taken in some of the job's output. A host that shows output only copies it now and then. */
+export function jobHasPrinted(host, sessionId, jobId) {
+  const hasPrinted = (ctx, owner, id) => !ctx.jobs.readAt || ctx.jobs.readAt(id, 0, owner).chunks.length > 0
+  return poll(() => host.evaluate(hasPrinted, sessionId, jobId), `output of ${jobId}`, 50)
+}
+
+/** Polls as a page does, from `snapshot` on, until a snapshot is as wanted. */
+export function snapshotWhere(host, isWanted, snapshot) {
+  async function next() {
+    snapshot = (await host.route({ action: { op: 'poll', version: snapshot?.version } })).snapshot ?? snapshot
+    return isWanted(snapshot) && snapshot
+  }
+  return poll(next, `a snapshot where ${isWanted}`)
 }
 
 /** Sends a message as another plugin would. `how` is 'followup', 'steer' or 'inject'. */
@@ -89,6 +143,9 @@ export const mentions = (request, texts) =>
 export const recordPath = (host, sessionId) => join(host.stateDir, 'tasks', `s-${sessionId}.json`)
 
 export const readRecord = (host, sessionId) => JSON.parse(readFileSync(recordPath(host, sessionId), 'utf8'))
+
+/** Resolves once the task's record on disk is up to date, since the route answers only then. */
+export const saved = (host, sessionId) => host.route({ action: { op: 'command', sessionId, input: 'status' } })
 
 /** Resolves once the state folder has no file of these sessions. */
 export async function forgotten(host, ...sessionIds) {

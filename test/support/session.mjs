@@ -37,6 +37,11 @@ export class Session {
     }, this.id)
   }
 
+  /** How many turns have started. */
+  async turns() {
+    return (await this.events()).filter(({ type }) => type === 'turn/start').length
+  }
+
   /** Resolves when no turn is open. A held turn is open. */
   idle() {
     const idle = this.#host.evaluate((ctx, id) => ctx.agents.get(id)?.whenIdle(), this.id)

@@ -1,4 +1,5 @@
 // Waiting on events. Every wait has a deadline, so a test that would hang fails and says what it waited for.
+import { setTimeout as delay } from 'node:timers/promises'
 
 /** It only bounds a hang, so it leaves room for a loaded machine. TEST_DEADLINE_S shortens it while you debug. */
 export const DEADLINE_MS = 1000 * Number(process.env.TEST_DEADLINE_S ?? 120)
@@ -21,6 +22,19 @@ export async function withDeadline(promise, describe, ms = DEADLINE_MS) {
   } finally {
     clearTimeout(timer)
   }
+}
+
+/** For what sends no event, such as a process's state. Resolves with the first truthy result of `check`. */
+export async function poll(check, what, intervalMs = 5) {
+  const waiting = new AbortController()
+  async function repeat() {
+    for (;;) {
+      const found = await check()
+      if (found) return found
+      await delay(intervalMs, undefined, { signal: waiting.signal })
+    }
+  }
+  return withDeadline(repeat(), () => what).finally(() => waiting.abort())
 }
 
 /** Lets callers wait for conditions on something whose owner calls `changed()`. */

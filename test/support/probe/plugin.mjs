@@ -37,6 +37,8 @@ export function apply(ctx, { socketPath, journalPath, workTools }) {
     release: ({ key }) => work?.release(key),
   }
 
+  // For code that `evaluate` runs.
+  ctx.on('test/release', (key) => void work?.release(key))
   ctx.on('agent/created', ({ agent }) => void send({ type: 'agent', sessionId: agent.id }))
   // The tests have died, and nobody else would stop this host.
   socket.on('close', () => process.kill(process.pid, 'SIGTERM'))
