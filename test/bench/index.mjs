@@ -16,6 +16,7 @@ import { pauseAll } from './pause-all.mjs'
 import { resume } from './resume.mjs'
 import { shown } from './shown.mjs'
 import { sizes } from './sizes.mjs'
+import { soak } from './soak.mjs'
 
 /**
  * A row takes `{ version, against }` and yields lines: `{ label, none?, ours, other?, target?, met? }`.
@@ -31,10 +32,18 @@ const HOST_ROWS = {
   'long-session': longSession,
   boot,
   freeze,
+  soak,
 }
 const HOSTLESS_ROWS = { gate, sizes }
 
-const VERDICTS = new Map([[true, 'yes'], [false, '**no**'], [null, 'within the noise']])
+/** Too long for a default run. */
+const ONLY_BY_NAME = ['soak']
+
+const VERDICTS = new Map([
+  [true, 'yes'],
+  [false, '**no**'],
+  [null, 'within the noise'],
+])
 
 const { values: options, positionals: selected } = readArguments()
 
@@ -57,7 +66,9 @@ function readArguments() {
 }
 
 async function printTable(title, allRows, version) {
-  const rows = Object.entries(allRows).filter(([name]) => selected.length === 0 || selected.includes(name))
+  const rows = Object.entries(allRows).filter(([name]) =>
+    selected.length === 0 ? !ONLY_BY_NAME.includes(name) : selected.includes(name),
+  )
   if (rows.length === 0) return
   const began = performance.now()
   console.log(`\n## ${title}\n`)
