@@ -19,7 +19,20 @@ interface Release {
 }
 
 const recipes = join(root, 'test/support/hosts')
-const WHEEL_VERSION = '0.2.1rc2'
+
+/** A wheel from PyPI, whose one executable is the whole `dsh` command. */
+function wheel(version: string, env: DshCommand['env'] = {}): Release {
+  return {
+    folder: join(cacheDir, 'hosts', version),
+    install: (folder) => pipInstall(folder, [`deepseek-harness-runtime-bin==${version}`]),
+    command(folder) {
+      const runtime = join(folder, 'deepseek_harness_runtime/runtime')
+      const cli = readdirSync(runtime).find((name) => /^deepseek-harness-sdk-runtime-\w+-\w+(\.exe)?$/.test(name))
+      if (!cli) throw new Failure(`The DSH wheel has no executable in ${runtime}`)
+      return { program: join(runtime, cli), args: [], env }
+    },
+  }
+}
 
 const releases: Record<string, Release> = {
   '0.1': {
@@ -35,27 +48,19 @@ const releases: Record<string, Release> = {
       env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') },
     }),
   },
-  '0.2': {
-    folder: join(cacheDir, 'hosts', WHEEL_VERSION),
-    install: (folder) => pipInstall(folder, [`deepseek-harness-runtime-bin==${WHEEL_VERSION}`]),
-    command(folder) {
-      const runtime = join(folder, 'deepseek_harness_runtime/runtime')
-      const cli = readdirSync(runtime).find((name) => /^deepseek-harness-sdk-runtime-\w+-\w+(\.exe)?$/.test(name))
-      if (!cli) throw new Failure(`The DSH wheel has no executable in ${runtime}`)
-      const preload = JSON.stringify(join(recipes, 'wheel-fix.cjs'))
-      return { program: join(runtime, cli), args: [], env: { NODE_OPTIONS: `--require ${preload}` } }
-    },
-  },
+  '0.1.2': wheel('0.1.2rc1'),
+  '0.1.5': wheel('0.1.5rc1'),
+  '0.2': wheel('0.2.1rc2', { NODE_OPTIONS: `--require ${JSON.stringify(join(recipes, 'wheel-fix.cjs'))}` }),
 }
 
 function releaseOf(version: string): Release {
   const release = releases[version]
-  if (!release) throw new Failure(`Unknown DSH version "${version}". Use ${Object.keys(releases).join(' or ')}.`)
+  if (!release) throw new Failure(`Unknown DSH version "${version}". Use one of ${Object.keys(releases).join(', ')}.`)
   return release
 }
 
-/** The versions to test on: all, or those in DSH_HOSTS, separated by commas. */
-export const hostVersions = process.env.DSH_HOSTS?.match(/[^\s,]+/g) ?? Object.keys(releases)
+/** The versions to test on: those in DSH_HOSTS, oldest first and separated by commas, or else these two. */
+export const hostVersions = process.env.DSH_HOSTS?.match(/[^\s,]+/g) ?? ['0.1', '0.2']
 
 /** Installs that version if it is missing. */
 export async function ensureHost(version: string): Promise<DshCommand> {

@@ -40,8 +40,7 @@ eachHost('the overview', (host) => {
     await ui.menuItem('Force pause').click()
     await host.work.aborted(call.key)
     await button(ui.page, 'Tasks 1 paused').waitFor()
-    // DSH 0.1 has no place for a mark.
-    if (host.version !== '0.1') await ui.page.getByRole('treeitem', { name: /^Paused/ }).waitFor()
+    if (host.can.markSidebarRow) await ui.page.getByRole('treeitem', { name: /^Paused/ }).waitFor()
 
     await button(ui.overview, 'Cancel task').click()
     await rowsOf(ui, 'Cancelled').waitFor()

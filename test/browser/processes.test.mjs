@@ -24,7 +24,7 @@ eachHost('commands and jobs', (host) => {
     await ui.says(/safe to close the laptop/)
     await ui.says('Frozen')
     await ui.says(new RegExp(`^Frozen in the background: .*${job.name}`))
-    if (host.version === '0.1') await ui.says(/^DSH’s timeout ends it in \d+ /)
+    if (!host.can.keepTimedOutCommand) await ui.says(/^DSH’s timeout ends it in \d+ /)
     assert.deepEqual(statesOf(job, command), ['frozen', 'frozen'])
     await assertSound(ui)
 
@@ -60,7 +60,7 @@ eachHost('commands and jobs', (host) => {
     const { id } = (await session.state()).jobs.find(({ label }) => label.includes(first.name))
     await jobHasPrinted(host, session.id, id)
     await button(rowOf(first), 'Output').click()
-    await rowOf(first).getByText(host.version === '0.1' ? /cannot show the output/ : /^began /).waitFor()
+    await rowOf(first).getByText(host.can.showJobOutput ? /^began / : /cannot show the output/).waitFor()
     await assertSound(ui, '.tc-dialog')
     await button(rowOf(below), 'Thaw').press('Enter')
     await shows(below, 'Running')

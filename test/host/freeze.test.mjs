@@ -183,14 +183,14 @@ eachHost('freezing', (host) => {
     assert.ok(toolResults(await finished({ session, script: instead }, 0))[0].isError)
   })
 
-  it("DSH's timeout during a freeze interrupts the command on 0.1, and makes it a job on 0.2", async () => {
+  it("DSH's timeout during a freeze interrupts the command, unless this host makes it a job", async () => {
     const session = await host.session()
     const open = pipeIn(session.cwd, 'pipe')
     const script = host.model.script([{ calls: [bash('echo before; touch ready; cat pipe', { timeoutMs: 6000 })] }])
     await session.prompt(script.prompt)
     await created(session.cwd, 'ready')
     const text = await pauseNow(session, '/pause freeze')
-    if (host.version === '0.1') {
+    if (!host.can.keepTimedOutCommand) {
       assert.match(text, /DSH's timeout interrupts it in \d/)
       await session.until((state) => state.interruptedTool)
       assert.equal((await session.command('/resume')).kind, 'error')

@@ -57,7 +57,7 @@ eachHost('/jobs', (host) => {
     await jobHasPrinted(host, session.id, ids[0])
     assert.match(
       (await session.command(`/jobs output ${ids[0]}`)).text,
-      host.version === '0.1' ? /cannot show the output/ : /^one-output/,
+      host.can.showJobOutput ? /^one-output/ : /cannot show the output/,
     )
     const script = host.model.script([{ calls: [{ name: 'job_output', arguments: { job_id: ids[0] } }] }])
     await session.prompt(script.prompt)

@@ -216,8 +216,9 @@ for (const version of hostVersions) {
   })
 }
 
-it('a session and a pause written on DSH 0.1 carry on under 0.2', { skip: hostVersions.length < 2 }, async (t) => {
-  const old = await startHost('0.1')
+const [oldest, newest] = [hostVersions[0], hostVersions.at(-1)]
+it(`a session and a pause of DSH ${oldest} carry on under ${newest}`, { skip: oldest === newest }, async (t) => {
+  const old = await startHost(oldest)
   const hosts = [old]
   t.after(async () => {
     // The first host deletes the folders that they share.
@@ -228,7 +229,7 @@ it('a session and a pause written on DSH 0.1 carry on under 0.2', { skip: hostVe
   await sendAsPlugin(old, paused.session.id, 'a plugin message of the old form')
   await old.stop()
 
-  const host = await startHost('0.2', { home: old.home, model: old.model })
+  const host = await startHost(newest, { home: old.home, model: old.model })
   hosts.push(host)
   const next = host.model.script([])
   await (await host.session(used.session.id)).prompt(next.prompt)

@@ -218,7 +218,7 @@ eachHost('the service and the route', (host) => {
     assert.equal(await status({ 'sec-fetch-site': 'cross-site' }), 403)
     assert.equal(await status({ 'content-type': 'text/plain' }), 415)
     assert.ok([404, 405].includes(await status({}, { method: 'PUT' })))
-    if (host.version !== '0.1') assert.equal(await status({}, { loggedIn: false }), 401)
+    if (host.can.askForLogin) assert.equal(await status({}, { loggedIn: false }), 401)
     assert.equal(await status({}, { body: body.padEnd(1024 * 1024 + 1) }), 413)
     for (const bad of ['', '{', '[]', '{"action":{"op":"explode"}}', '['.repeat(100_000)])
       assert.equal(await status({}, { body: bad }), 400)

@@ -1,7 +1,8 @@
-// How the browser talks to each DSH version. A request is `[method, payload]`, for `host.rpc`.
+// What each DSH version can do, and how the browser talks to it. A request is `[method, payload]`, for `host.rpc`.
 import { randomUUID } from 'node:crypto'
 
 const dsh01 = {
+  can: { askForLogin: false, showJobOutput: false, keepTimedOutCommand: false, markSidebarRow: false },
   rows: [],
   createWorkspace: (request) => ['workspace.create', request],
   createSession: (request) => ['session.create', request],
@@ -26,6 +27,7 @@ const dsh01 = {
 }
 
 const dsh02 = {
+  can: { askForLogin: true, showJobOutput: true, keepTimedOutCommand: true, markSidebarRow: true },
   rows: [
     // These would talk to DeepSeek's servers.
     ...['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
@@ -59,4 +61,13 @@ const dsh02 = {
   },
 }
 
-export const dialects = { '0.1': dsh01, '0.2': dsh02 }
+const dsh015 = {
+  ...dsh02,
+  can: { ...dsh01.can, askForLogin: true },
+  rows: ['session-telemetry-otel', 'client-hmr'].map((id) => ({ id, disabled: true })),
+  dismissWelcome: () => ['settings/update', { args: dsh01.dismissWelcome()[1] }],
+}
+
+const dsh012 = { ...dsh015, command: dsh01.command }
+
+export const dialects = { '0.1': dsh01, '0.1.2': dsh012, '0.1.5': dsh015, '0.2': dsh02 }

@@ -4,7 +4,7 @@ import { Host } from './host.mjs'
 
 /**
  * One suite per DSH version, whose tests share a host: `eachHost(title, options?, (host) => { it(…) })`.
- * The options are those of `startHost`. Outside tests and hooks, only `host.version` is ready.
+ * The options are those of `startHost`. Outside tests and hooks, only `host.version` and `host.can` are ready.
  */
 export function eachHost(title, ...rest) {
   const defineTests = rest.pop()

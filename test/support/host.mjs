@@ -63,6 +63,7 @@ export class Host extends WebClient {
     super()
     this.version = version
     this.dialect = dialects[version]
+    this.can = this.dialect.can
     this.#options = { ...DEFAULTS, ...options }
   }
 
