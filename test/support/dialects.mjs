@@ -7,6 +7,8 @@ const dsh01 = {
   createWorkspace: (request) => ['workspace.create', request],
   createSession: (request) => ['session.create', request],
   prompt: (request) => ['session.prompt', request],
+  promptSubagent: (request) => ['subagent.prompt', request],
+  fork: (request) => ['session.fork', request],
   stop: (request) => ['session.cancel', request],
   command: (agentId, line) => ['commands/execute', { args: { agentId, line, images: [] } }],
   dismissWelcome: () => ['settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }],
@@ -33,10 +35,17 @@ const dsh02 = {
     ...['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
     // After a restart of the wheel, this reloads DSH's own modules in an open page, which leaves it blank.
     { id: 'client-hmr', disabled: true },
+    // Earlier versions let a subagent have subagents by default.
+    { id: 'subagent', config: { maxDepth: 2 } },
   ],
   createWorkspace: (request) => ['workspace/create', { args: { request } }],
   createSession: (request) => ['session/create', { args: { request } }],
   prompt: (request) => ['session/prompt', { args: { request: { ...request, requestId: randomUUID() } } }],
+  promptSubagent: (request) => [
+    'subagents/prompt',
+    { args: { request: { ...request, requestId: randomUUID(), delivery: 'queue' } } },
+  ],
+  fork: (request) => ['session/fork', { args: { request } }],
   stop: (request) => ['session/cancel', { args: { request } }],
   command: (agentId, line) => ['commands/execute', { args: { agentId, line, submittedAttachments: [] } }],
   dismissWelcome: () => [
@@ -64,7 +73,8 @@ const dsh02 = {
 const dsh015 = {
   ...dsh02,
   can: { ...dsh01.can, askForLogin: true },
-  rows: ['session-telemetry-otel', 'client-hmr'].map((id) => ({ id, disabled: true })),
+  // These wheels lack a package that titles need, and do not boot with that row.
+  rows: ['session-title-llm', 'session-telemetry-otel', 'client-hmr'].map((id) => ({ id, disabled: true })),
   dismissWelcome: () => ['settings/update', { args: dsh01.dismissWelcome()[1] }],
 }
 

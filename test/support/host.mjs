@@ -27,7 +27,7 @@ import { Work } from './work.mjs'
  * @property {string} [stateDir]  a folder to link in as the plugin's state folder
  * @property {object} [model]  another host's `model`
  * @property {number} [port]
- * @property {string[]} [args]  the command line of a profile other than 'web'
+ * @property {string[]} [args]  more of the profile's command line
  * @property {(host: Host) => unknown} [beforeBoot]  runs once, after the install: for changing files
  */
 
@@ -196,7 +196,7 @@ export class Host extends WebClient {
     const { profile, permission, env, port = 0, args } = this.#options
     const isWeb = profile === 'web'
     const patchFile = this.#connectProbe()
-    const appArgs = isWeb ? ['--no-open', '--port', String(port)] : args
+    const appArgs = isWeb ? ['--no-open', '--port', String(port), ...args] : args
 
     this.#earlierOutput = this.log()
     this.#dsh = await spawnDsh(this.version, ['--profile', profile, '--patch', patchFile, ...appArgs], {

@@ -16,6 +16,18 @@ export class Session {
     return this.#host.rpc(...this.#host.dialect.prompt({ sessionId: this.id, mode, content: [{ type: 'text', text }] }))
   }
 
+  /** Sends a person's message to one of this session's background subagents. */
+  promptSubagent(childSessionId, text) {
+    const request = { parentSessionId: this.id, childSessionId, mode: 'continuable', content: [{ type: 'text', text }] }
+    return this.#host.rpc(...this.#host.dialect.promptSubagent(request))
+  }
+
+  /** A new session with this one's completed turns. */
+  async fork() {
+    const { sessionId } = await this.#host.rpc(...this.#host.dialect.fork({ sessionId: this.id }))
+    return new Session(this.#host, sessionId, this.cwd)
+  }
+
   /** Runs a slash command, and resolves with `{ kind, text }`. */
   async command(line) {
     const execution = await this.#host.rpc(...this.#host.dialect.command(this.id, line))
