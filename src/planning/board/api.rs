@@ -44,8 +44,11 @@ pub enum BoardAction {
         column_id: ColumnId,
         to_index: Option<usize>,
     },
+    /// The copy comes right after the card, unless it is told where. It has no task.
     DuplicateCard {
         card_id: CardId,
+        column_id: Option<ColumnId>,
+        to_index: Option<usize>,
     },
     /// To the trash.
     DeleteCards {

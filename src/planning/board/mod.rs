@@ -1,20 +1,75 @@
 //! One kanban board for each workspace.
+//!
+//! `edits` turns a request into `state`'s changes, and `journal` stores them. `open` joins those under the lock.
 
 pub mod api;
+mod edits;
+mod journal;
+mod open;
+mod place;
+mod state;
+mod tasks;
+mod text;
+mod transfer;
+mod values;
 
-use self::api::{BoardRequest, BoardUpdate};
+use self::api::{BoardAction, BoardRequest, BoardUpdate};
+pub use self::open::Boards;
+use self::open::Open;
+use self::place::Place;
+use self::tasks::Start;
 use super::{Context, Result};
 
-/// The boards that this host has in memory.
-#[derive(Default)]
-pub struct Boards(());
-
 /// Returns what to tell the user, and the board afterwards.
-pub fn route(_: Context, _: BoardRequest) -> Result<(String, BoardUpdate)> {
-    Err("not built yet".into())
+pub fn route(cx: Context, request: BoardRequest) -> Result<(String, BoardUpdate)> {
+    let place = place_of(cx, &request.session_id)?;
+    let workspaces = if matches!(request.action, BoardAction::ListWorkspaces) { place.others(cx) } else { Vec::new() };
+    let (said, open) = act(cx, &place, &request.session_id, request.action)?;
+    Ok((said, BoardUpdate { workspaces, ..open.update_since(request.since.as_deref()) }))
 }
 
 /// Returns the tool's result.
 pub fn call_tool(_: Context, _session: &str, _name: &str, _arguments: &str) -> Result<String> {
     Err("not built yet".into())
+}
+
+fn place_of(cx: Context, session: &str) -> Result<Place> {
+    if cx.settings.board.enabled { Place::of_session(cx, session) } else { Err(text::switched_off(cx.lang)) }
+}
+
+/// Returns what was done, and the board afterwards.
+fn act<'a>(cx: Context<'a>, place: &'a Place, session: &str, action: BoardAction) -> Result<(String, Open<'a>)> {
+    // These take the board's lock themselves, since they also wait for other things.
+    let said = match &action {
+        BoardAction::Undo => transfer::undo(cx, place)?,
+        BoardAction::MoveCardToWorkspace { card_id, workspace_id } => {
+            transfer::move_card(cx, place, card_id, workspace_id)?
+        }
+        BoardAction::StartCard { card_id, budget, previous } => {
+            let (budget, previous) = (budget.as_deref(), previous.as_deref());
+            tasks::start(cx, place, &Start { parent: session, card: card_id, budget, previous })?
+        }
+        BoardAction::AcceptCard { card_id } => tasks::accept(cx, place, card_id)?,
+        _ => String::new(),
+    };
+    let mut open = Open::new(cx, place)?;
+    let said = match action {
+        BoardAction::Create { template } => open.create(template),
+        BoardAction::AddCard { column_id, fields } => open.edit(|it| it.add_card(column_id.as_deref(), fields)),
+        BoardAction::UpdateCard { card_id, fields } => open.edit(|it| it.update_card(&card_id, fields)),
+        BoardAction::MoveCard { card_id, column_id, to_index } => {
+            open.edit(|it| it.move_card(&card_id, Some(column_id.as_str()).filter(|id| !id.is_empty()), to_index))
+        }
+        BoardAction::DuplicateCard { card_id, column_id, to_index } => {
+            open.edit(|it| it.duplicate_card(&card_id, column_id.as_deref(), to_index))
+        }
+        BoardAction::DeleteCards { card_ids } => open.edit(|it| it.delete_cards(&card_ids)),
+        BoardAction::RestoreCard { card_id } => open.edit(|it| it.restore_card(&card_id)),
+        BoardAction::PurgeCards { card_ids } => open.edit(|it| it.purge_cards(&card_ids)),
+        BoardAction::AddColumn { title } => open.edit(|it| it.add_column(&title)),
+        BoardAction::RenameColumn { column_id, title } => open.edit(|it| it.rename_column(&column_id, &title)),
+        BoardAction::DeleteColumn { column_id } => open.edit(|it| it.delete_column(&column_id)),
+        _ => Ok(said),
+    }?;
+    Ok((said, open))
 }

@@ -1,0 +1,294 @@
+//! The board's sentences.
+
+use std::path::Path;
+
+use super::api::{Card, Column, Template, WorkspaceChoice};
+use super::edits::{CARD_LIMIT, COLUMN_LIMIT};
+use super::state::{Board, Spot};
+use crate::text::{Lang, say};
+use crate::words::clip;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Field {
+    Title,
+    Note,
+    Label,
+    Column,
+}
+
+fn quoted(text: &str) -> String {
+    format!("“{}”", clip(text, 80))
+}
+
+fn named(id: &str, title: &str) -> String {
+    format!("{id} {}", quoted(title))
+}
+
+fn card_name(card: &Card) -> String {
+    named(&card.id, &card.title)
+}
+
+fn column_name(column: &Column) -> String {
+    named(&column.id, &column.title)
+}
+
+/// The first few, and how many more there are.
+fn some_of(lang: Lang, names: &mut dyn Iterator<Item = String>, count: usize, few: usize) -> String {
+    let list = names.take(few).collect::<Vec<_>>().join(", ");
+    match count.saturating_sub(few) {
+        _ if count == 0 => say!(lang, "none", "无"),
+        0 => list,
+        more => say!(lang, "{list} and {more} more", "{list} 及另外 {more} 项"),
+    }
+}
+
+fn cards_at(lang: Lang, board: &Board, spots: &[Spot]) -> String {
+    some_of(lang, &mut spots.iter().map(|spot| card_name(&board.cards[&spot.card])), spots.len(), 5)
+}
+
+/// Column titles, with `|` between them.
+pub fn template(lang: Lang, template: Template) -> String {
+    match template {
+        Template::Basic => say!(lang, "To do|Doing|Done", "待办|进行中|已完成"),
+        Template::Development => say!(lang, "Backlog|In progress|Review|Done", "待办|进行中|评审|已完成"),
+        Template::Bugs => say!(lang, "Reported|Fixing|Verifying|Closed", "已报告|修复中|验证中|已关闭"),
+    }
+}
+
+// What an edit did.
+
+pub fn added(lang: Lang, card: &Card, column: &Column) -> String {
+    let (card, column) = (card_name(card), column_name(column));
+    say!(lang, "Added {card} to {column}.", "已将 {card} 添加到 {column}。")
+}
+
+pub fn updated(lang: Lang, old: &Card, new: &Card) -> String {
+    let priority = |card: &Card| card.priority.map_or(String::new(), |it| format!("{it:?}").to_lowercase());
+    let fields = [
+        (say!(lang, "title", "标题"), &old.title, &new.title),
+        (say!(lang, "note", "备注"), &old.note, &new.note),
+        (say!(lang, "label", "标签"), &old.label, &new.label),
+        (say!(lang, "priority", "优先级"), &priority(old), &priority(new)),
+        (say!(lang, "colour", "颜色"), &old.color, &new.color),
+        (say!(lang, "due date", "截止日期"), &old.due_date, &new.due_date),
+    ];
+    let changed = fields.iter().filter(|(_, old, new)| old != new);
+    let changes = changed.map(|(name, _, new)| format!("{name} {}", quoted(new))).collect::<Vec<_>>().join(", ");
+    let card = card_name(old);
+    say!(lang, "Changed {card}: {changes}.", "已修改 {card}：{changes}。")
+}
+
+pub fn moved(lang: Lang, card: &Card, column: &Column, index: usize) -> String {
+    let (card, column) = (card_name(card), column_name(column));
+    say!(
+        lang,
+        "Moved {card} to {column}, below {index} of its cards.",
+        "已将 {card} 移到 {column}，上方有 {index} 张卡片。"
+    )
+}
+
+pub fn trashed(lang: Lang, board: &Board, spots: &[Spot]) -> String {
+    let cards = cards_at(lang, board, spots);
+    say!(lang, "Moved {cards} to the trash.", "已将 {cards} 移入回收站。")
+}
+
+pub fn restored(lang: Lang, card: &Card, column: &Column) -> String {
+    let (card, column) = (card_name(card), column_name(column));
+    say!(lang, "Restored {card} to {column}.", "已将 {card} 恢复到 {column}。")
+}
+
+pub fn purged(lang: Lang, board: &Board, spots: &[Spot]) -> String {
+    let cards = cards_at(lang, board, spots);
+    say!(lang, "Removed {cards} from the trash.", "已从回收站彻底删除 {cards}。")
+}
+
+pub fn column_added(lang: Lang, id: &str, title: &str) -> String {
+    let column = named(id, title);
+    say!(lang, "Added the column {column}.", "已添加列 {column}。")
+}
+
+pub fn column_renamed(lang: Lang, column: &Column, title: &str) -> String {
+    let (column, title) = (column_name(column), quoted(title));
+    say!(lang, "Renamed the column {column} to {title}.", "已将列 {column} 重命名为{title}。")
+}
+
+pub fn column_deleted(lang: Lang, column: &Column, heir: &Column) -> String {
+    let (count, column, heir) = (column.cards.len(), column_name(column), column_name(heir));
+    match count {
+        0 => say!(lang, "Deleted the column {column}.", "已删除列 {column}。"),
+        _ => say!(
+            lang,
+            "Deleted the column {column}. Its cards are in {heir}.",
+            "已删除列 {column}，其卡片已移到 {heir}。"
+        ),
+    }
+}
+
+pub fn departed(lang: Lang, card: &Card, workspace: &str, id: &str) -> String {
+    let (card, workspace) = (card_name(card), quoted(workspace));
+    say!(lang, "Moved {card} to the board of {workspace}, as {id}.", "已将 {card} 移到{workspace}的看板，编号为 {id}。")
+}
+
+pub fn arrived(lang: Lang, card: &Card, workspace: &str) -> String {
+    let (card, workspace) = (card_name(card), quoted(workspace));
+    say!(lang, "Took in {card} from {workspace}, by way of the trash.", "已经由回收站接收来自{workspace}的 {card}。")
+}
+
+pub fn accepted(lang: Lang, card: &Card) -> String {
+    let card = card_name(card);
+    say!(lang, "Accepted {card}.", "已验收 {card}。")
+}
+
+pub fn undone(lang: Lang, step: &str) -> String {
+    say!(lang, "Undone: {step}", "已撤销：{step}")
+}
+
+pub fn kept_in_trash(lang: Lang) -> String {
+    say!(lang, " It has a task, so it is kept in the trash.", "它已有任务，因此保留在回收站中。")
+}
+
+pub fn twin_stays(lang: Lang, workspace: &str) -> String {
+    let workspace = quoted(workspace);
+    say!(lang, " The card in {workspace} stays as it is.", "{workspace}中的卡片保持不变。")
+}
+
+pub fn already_so(lang: Lang) -> String {
+    say!(lang, "Nothing changed: the board is already that way.", "未做更改：看板已是如此。")
+}
+
+pub fn already_started(lang: Lang, card: &Card) -> String {
+    let card = card_name(card);
+    say!(lang, "{card} has already been started.", "{card} 已经启动。")
+}
+
+// Why an edit is refused.
+
+pub fn switched_off(lang: Lang) -> String {
+    say!(
+        lang,
+        "The board is off. Switch on board.enabled in the settings.",
+        "看板未开启。请在设置中开启 board.enabled。"
+    )
+}
+
+pub fn no_such_card(lang: Lang, typed: &str, board: &Board) -> String {
+    let cards = some_of(lang, &mut board.ids().map(|id| card_name(&board.cards[id])), board.cards.len(), 10);
+    let typed = quoted(typed);
+    say!(lang, "No card has the id {typed}. Cards: {cards}.", "没有编号为{typed}的卡片。现有卡片：{cards}。")
+}
+
+pub fn no_such_column(lang: Lang, typed: &str, columns: &[Column]) -> String {
+    let (typed, all) = (quoted(typed), some_of(lang, &mut columns.iter().map(column_name), columns.len(), 30));
+    say!(lang, "{typed} does not name one column. Columns: {all}.", "{typed}不能确定唯一的列。现有的列：{all}。")
+}
+
+pub fn no_such_workspace(lang: Lang, typed: &str, others: &[WorkspaceChoice]) -> String {
+    let all = some_of(lang, &mut others.iter().map(|it| named(&it.id, &it.title)), others.len(), 30);
+    let typed = quoted(typed);
+    say!(
+        lang,
+        "{typed} does not name one other workspace. Others: {all}.",
+        "{typed}不能确定唯一的其他工作区。其他工作区：{all}。"
+    )
+}
+
+pub fn in_trash(lang: Lang, card: &Card) -> String {
+    let card = card_name(card);
+    say!(lang, "{card} is in the trash. Restore it first.", "{card} 在回收站中，请先恢复。")
+}
+
+pub fn not_in_trash(lang: Lang, card: &Card) -> String {
+    let card = card_name(card);
+    say!(lang, "{card} is not in the trash. Delete it first.", "{card} 不在回收站中，请先删除。")
+}
+
+pub fn last_column(lang: Lang) -> String {
+    say!(lang, "A board needs one column, so its last cannot be deleted.", "看板至少需要一列，不能删除最后一列。")
+}
+
+pub fn nothing_to_undo(lang: Lang) -> String {
+    say!(lang, "There is nothing to undo.", "没有可撤销的操作。")
+}
+
+pub fn needs_title(lang: Lang) -> String {
+    say!(lang, "A title is needed.", "需要填写标题。")
+}
+
+pub fn too_long(lang: Lang, field: Field, length: usize) -> String {
+    let name = match field {
+        Field::Title | Field::Column => say!(lang, "title", "标题"),
+        Field::Note => say!(lang, "note", "备注"),
+        Field::Label => say!(lang, "label", "标签"),
+    };
+    let limit = field.limit();
+    say!(
+        lang,
+        "The {name} has {length} characters, and the limit is {limit}.",
+        "{name}有 {length} 个字符，上限为 {limit}。"
+    )
+}
+
+pub fn too_many_cards(lang: Lang) -> String {
+    say!(
+        lang,
+        "A board holds {CARD_LIMIT} cards at most, with its trash.",
+        "一个看板连同回收站最多容纳 {CARD_LIMIT} 张卡片。"
+    )
+}
+
+pub fn too_many_columns(lang: Lang) -> String {
+    say!(lang, "A board has {COLUMN_LIMIT} columns at most.", "一个看板最多有 {COLUMN_LIMIT} 列。")
+}
+
+pub fn bad_priority(lang: Lang, typed: &str) -> String {
+    let typed = quoted(typed);
+    say!(lang, "{typed} is no priority. Use high, medium or low.", "{typed}不是优先级。请使用 high、medium 或 low。")
+}
+
+pub fn bad_colour(lang: Lang, typed: &str) -> String {
+    let typed = quoted(typed);
+    say!(
+        lang,
+        "{typed} is no colour. Use #rrggbb, or a name such as red.",
+        "{typed}不是颜色。请使用 #rrggbb 或“红色”等名称。"
+    )
+}
+
+pub fn bad_date(lang: Lang, typed: &str) -> String {
+    let typed = quoted(typed);
+    say!(lang, "{typed} is not clearly one day. Write it as YYYY-MM-DD.", "{typed}不是明确的日期。请写成 YYYY-MM-DD。")
+}
+
+pub fn never_started(lang: Lang, card: &Card) -> String {
+    let card = card_name(card);
+    say!(lang, "{card} has not been started, so there is nothing to accept.", "{card} 尚未启动，没有可验收的内容。")
+}
+
+pub fn still_busy(lang: Lang, card: &Card) -> String {
+    let card = card_name(card);
+    say!(
+        lang,
+        "The task of {card} has not ended. Wait for it, or cancel it.",
+        "{card} 的任务尚未结束。请等待或取消该任务。"
+    )
+}
+
+pub fn on_both_boards(lang: Lang, workspace: &str, error: &str) -> String {
+    let workspace = quoted(workspace);
+    say!(
+        lang,
+        "The card was copied to {workspace}, but is still here too. {error}",
+        "卡片已复制到{workspace}，但仍留在此处。{error}"
+    )
+}
+
+// Trouble with files.
+
+pub fn set_aside(lang: Lang, path: &Path) -> String {
+    let path = path.display();
+    say!(
+        lang,
+        "This board's file was damaged, so cards or edits may be missing. It is kept as {path}. Move or delete that file to end this notice.",
+        "此看板的文件已损坏，可能缺少卡片或修改。原文件保存为 {path}。移走或删除该文件后，此提示即消失。"
+    )
+}
