@@ -16,7 +16,7 @@ async function rebuild(draft: string): Promise<void> {
   await bundleHost(draft)
   await bundleClient(draft)
   await declareTypes(draft)
-  for (const target of targets) replaceFile(join(draft, 'addon', `${target.platform}.node`), await crossBuild(target))
+  await crossBuild(targets, join(draft, 'addon'))
 
   rmSync(distDir, { recursive: true, force: true })
   cpSync(draft, distDir, { recursive: true })

@@ -1,38 +1,55 @@
-// Builds a release addon with Zig as the linker, which can target an old glibc and other systems.
+// Builds the addons that ship. One cargo run takes all targets, so they share the cores and the build scripts.
 import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { delimiter, join } from 'node:path'
-import { ensureFolder } from './files.ts'
-import { cacheDir, cargoTargetDir, root } from './paths.ts'
-import { outputOf, pipInstall, run } from './run.ts'
-import { libraryName, type Target } from './targets.ts'
+import { join } from 'node:path'
+import { type CrossTools, ensureCrossTools } from './cross-tools.ts'
+import { replaceFile } from './files.ts'
+import { run } from './run.ts'
+import { libraryName, OLDEST_MACOS, type Target } from './targets.ts'
 
-const ZIG = '0.17.1'
-const ZIGBUILD = '0.24.1'
-const tools = join(cacheDir, `zig-${ZIG}-zigbuild-${ZIGBUILD}`)
+/** The variables with which a contributor tunes everyday builds. */
+const TUNING = /^(CARGO_(PROFILE_|TARGET_|INCREMENTAL$|(ENCODED|BUILD)_RUSTFLAGS$)|RUSTFLAGS$|RUSTC$|SDKROOT$)/
 
-/** Keeps the builder's paths out of the binary, which also makes it the same from any folder. */
-function remapFlags(): string[] {
-  return [
-    [root, '/dsh-task-control'],
-    [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), '/cargo'],
-    [outputOf('rustc', ['--print', 'sysroot']), '/rust'],
-  ].map(([from, to]) => `--remap-path-prefix=${from}=${to}`)
-}
+const UNSTABLE_OPTIONS = [
+  // Our own copy of std is optimised for size with the rest, and has no backtrace printer.
+  '-Zbuild-std=std,panic_unwind',
+  '-Zbuild-std-features=panic-unwind',
+  // Checkouts may share the target folder, where a file's age says nothing.
+  '-Zchecksum-freshness',
+]
 
-export async function crossBuild({ platform, triple, glibc, rustFlags = [], env }: Target): Promise<Uint8Array> {
-  await ensureFolder(tools, (draft) => pipInstall(draft, [`ziglang==${ZIG}`, `cargo-zigbuild==${ZIGBUILD}`]))
-  // A folder of its own: these flags would make every other build start over.
-  const targetDir = join(cargoTargetDir, 'dist')
-  const target = glibc ? `${triple}.${glibc}` : triple
-  run('cargo', ['zigbuild', '--release', '--locked', '--lib', '--target', target, '--target-dir', targetDir], {
+/** Writes `<platform>.node` into `folder` for each target. */
+export async function crossBuild(targets: Target[], folder: string): Promise<void> {
+  const tools = await ensureCrossTools()
+  const targetDir = join(tools.cache, 'dist-target')
+  const options = ['--release', '--locked', '--lib', '--target-dir', targetDir, ...UNSTABLE_OPTIONS]
+  const tuning = Object.keys(process.env).filter((name) => TUNING.test(name))
+  run('cargo', ['zigbuild', ...options, ...targets.flatMap((target) => targetOptions(target, tools))], {
     env: {
-      PATH: [join(tools, 'bin'), process.env.PATH].join(delimiter),
-      PYTHONPATH: tools,
-      CARGO_ENCODED_RUSTFLAGS: [...remapFlags(), ...rustFlags].join('\x1f'),
+      ...Object.fromEntries(tuning.map((name) => [name, undefined])),
+      ...tools.env,
+      RUSTC_BOOTSTRAP: '1',
+      MACOSX_DEPLOYMENT_TARGET: OLDEST_MACOS,
       SOURCE_DATE_EPOCH: '0',
-      ...env,
     },
   })
-  return readFileSync(join(targetDir, triple, 'release', libraryName(platform)))
+  for (const { platform, triple } of targets) {
+    const library = readFileSync(join(targetDir, triple, 'release', libraryName(platform)))
+    replaceFile(join(folder, `${platform}.node`), library)
+  }
+}
+
+function targetOptions({ platform, triple, glibc, rustFlags }: Target, tools: CrossTools): string[] {
+  const frameworks = platform.startsWith('darwin') ? [`-Lframework=${tools.stubs}`] : []
+  const flags = JSON.stringify([...remapFlags(tools), ...frameworks, ...rustFlags])
+  return ['--target', glibc ? `${triple}.${glibc}` : triple, '--config', `target.${triple}.rustflags=${flags}`]
+}
+
+/** Keeps the builder's paths out of the binary. Those of our own sources are relative already. The last match wins. */
+function remapFlags({ cache, sysroot }: CrossTools): string[] {
+  return [
+    [cache, '/cache'],
+    [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), '/cargo'],
+    [sysroot, '/rust'],
+  ].map(([from, to]) => `--remap-path-prefix=${from}=${to}`)
 }

@@ -18,6 +18,7 @@ const SOURCE_FILES = [
   'tsconfig.types.json',
   'scripts/lib/bundles.ts',
   'scripts/lib/cross-build.ts',
+  'scripts/lib/cross-tools.ts',
   'scripts/lib/targets.ts',
 ]
 

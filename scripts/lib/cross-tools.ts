@@ -1,0 +1,66 @@
+// The pinned tools that build the addon for every platform. Zig is the linker, and brings each system's C library.
+import { mkdirSync, realpathSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { ensureFolder, replaceFile } from './files.ts'
+import { cacheDir } from './paths.ts'
+import { findOnPath, outputOf, pipInstall, run } from './run.ts'
+
+const RUST = '1.95.0'
+const ZIG = '0.17.1'
+const ZIGBUILD = '0.24.1'
+
+/** What `sys-locale` and `chrono` call. The link fails, with its name, on a function that is missing here. */
+const CORE_FOUNDATION = `--- !tapi-tbd
+tbd-version: 4
+targets: [ x86_64-macos, arm64-macos ]
+install-name: /System/Library/Frameworks/CoreFoundation.framework/Versions/A/CoreFoundation
+current-version: 150
+compatibility-version: 150
+exports:
+  - targets: [ x86_64-macos, arm64-macos ]
+    symbols: [ _CFArrayGetCount, _CFArrayGetValueAtIndex, _CFLocaleCopyPreferredLanguages, _CFRelease,
+               _CFStringGetBytes, _CFStringGetCStringPtr, _CFStringGetLength, _CFTimeZoneCopySystem,
+               _CFTimeZoneGetName, _CFTimeZoneResetSystem ]
+...
+`
+
+export interface CrossTools {
+  /** `.cache` with links resolved: checkouts that share it then give cargo the same flags. */
+  cache: string
+  sysroot: string
+  /** Stand-ins for the libraries that only the linker looks at. */
+  stubs: string
+  /** Puts the tools in front of any others. */
+  env: NodeJS.ProcessEnv
+}
+
+export async function ensureCrossTools(): Promise<CrossTools> {
+  mkdirSync(cacheDir, { recursive: true })
+  const cache = realpathSync(cacheDir)
+  const sysroot = await ensureRust(join(cache, `rust-${RUST}`))
+  const zig = join(cache, `zig-${ZIG}-zigbuild-${ZIGBUILD}`)
+  await ensureFolder(zig, (draft) => pipInstall(draft, [`ziglang==${ZIG}`, `cargo-zigbuild==${ZIGBUILD}`]))
+
+  const stubs = join(cache, 'link-stubs')
+  replaceFile(join(stubs, 'CoreFoundation.framework/CoreFoundation.tbd'), CORE_FOUNDATION)
+  // napi's build script insists on these two, though it finds Node's functions at load time.
+  replaceFile(join(stubs, 'libnode.dll'), '')
+  replaceFile(join(stubs, 'libnode.a'), '!<arch>\n')
+
+  const PATH = [join(sysroot, 'bin'), join(zig, 'bin'), process.env.PATH].join(delimiter)
+  return { cache, sysroot, stubs, env: { PATH, PYTHONPATH: zig, LIBNODE_PATH: stubs } }
+}
+
+/** Rust with its library's sources, from conda-forge or else from rustup. Returns its folder. */
+async function ensureRust(folder: string): Promise<string> {
+  if (findOnPath('micromamba')) {
+    await ensureFolder(folder, (draft) => condaInstall(draft, [`rust=${RUST}`, `rust-src=${RUST}`]))
+    return folder
+  }
+  run('rustup', ['toolchain', 'install', RUST, '--profile', 'minimal', '--component', 'rust-src', '--no-self-update'])
+  return outputOf('rustup', ['run', RUST, 'rustc', '--print', 'sysroot'])!
+}
+
+function condaInstall(folder: string, packages: string[]): void {
+  run('micromamba', ['create', '--quiet', '--yes', '--prefix', folder, '--channel', 'conda-forge', ...packages])
+}
