@@ -53,6 +53,6 @@ export function platform(): string {
   return `${process.platform}-${process.arch}${isMusl ? '-musl' : ''}`
 }
 
-export function loadAddon(): Addon {
-  return createRequire(import.meta.url)(join(import.meta.dirname, 'addon', `${platform()}.node`)) as Addon
+export function loadAddon(folder = join(import.meta.dirname, 'addon')): Addon {
+  return createRequire(import.meta.url)(join(folder, `${platform()}.node`)) as Addon
 }
