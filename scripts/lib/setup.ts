@@ -21,14 +21,14 @@ function missingPackages(): string[] {
   }).filter(([, found]) => !found).map(([name]) => name)
 }
 
-function ensureSystemPackages(): void {
-  const missing = missingPackages()
+/** Installs them when run as root on Debian, and otherwise says what is missing. */
+export function installSystemPackages(missing: string[], ...hints: string[]): void {
   if (missing.length === 0) return
   if (process.getuid?.() !== 0 || !findOnPath('apt-get')) {
     throw new Failure([
       `The tests need these system packages: ${missing.join(', ')}.`,
       `On Debian: sudo apt-get install ${missing.join(' ')}`,
-      'Any Chinese font will do, and CHROMIUM may name a Chrome or Chromium that is not on PATH.',
+      ...hints,
     ].join('\n'))
   }
   console.error(`Installing ${missing.join(', ')}`)
@@ -40,6 +40,9 @@ function ensureSystemPackages(): void {
 }
 
 export async function setUp(): Promise<void> {
-  ensureSystemPackages()
+  installSystemPackages(
+    missingPackages(),
+    'Any Chinese font will do, and CHROMIUM may name a Chrome or Chromium that is not on PATH.',
+  )
   for (const version of hostVersions) await ensureHost(version)
 }
