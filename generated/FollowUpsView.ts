@@ -11,7 +11,7 @@ suggestions: Suggestions | null,
  */
 isSuggesting: boolean, 
 /**
- * Why suggestions that the user asked for did not come, or trouble with the stored ones.
+ * Why the last `/tasks` did nothing, or trouble with what was stored.
  */
 problem: string | null, 
 /**

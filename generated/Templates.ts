@@ -5,6 +5,10 @@
  */
 export type Templates = { resumedAfterRestart: string, redirectedAfterRestart: string, skipped: string, skippedForMessage: string, jobKilled: string, cutOff: string, 
 /**
- * Follows the prompt of a task that was started from a suggestion or a card.
+ * Goes with the prompt of a task that was started from a suggestion or a card.
  */
-taskContext: string, };
+taskContext: string, 
+/**
+ * The instructions of the call that suggests next tasks.
+ */
+suggestTasks: string, };

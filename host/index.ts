@@ -1,6 +1,6 @@
 // The plugin's entry: loads the addon, and joins it to DSH.
 import { type Addon, loadAddon } from './addon.ts'
-import { mountCommands } from './commands.ts'
+import { type Commands, mountCommands } from './commands.ts'
 import type { Context } from './dsh/types.ts'
 import { followAgents } from './hooks/agents.ts'
 import { gateAnswers } from './hooks/answers.ts'
@@ -12,6 +12,7 @@ import { gateRequests } from './hooks/requests.ts'
 import { gateSteps } from './hooks/steps.ts'
 import { Link } from './link.ts'
 import { explainAbsence } from './off.ts'
+import { withTasksCommand } from './planning/command.ts'
 import { isPlanRequest, mountPlanning } from './planning/index.ts'
 import { mountRoute } from './route.ts'
 import { closeWithHost } from './shutdown.ts'
@@ -46,11 +47,12 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
   followProcesses(ctx, link)
   link.core.provide(ctx, link.subscribers.subscribe)
   const planning = mountPlanning(ctx, addon, link)
-  mountCommands(ctx, {
+  const commands: Commands = {
     short: link.core.shortCommands,
     register: (registry, command) => link.core.registerCommand(registry, command),
     onStale: (refresh) => (link.onLanguageChanged = refresh),
-  })
+  }
+  mountCommands(ctx, withTasksCommand(commands, planning))
   mountRoute(ctx, async (body) => {
     if (isPlanRequest(body)) return { answer: await planning.run({ route: { body } }), status: 200 }
     const answer = await link.core.route(body)

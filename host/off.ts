@@ -16,7 +16,7 @@ export function explainAbsence(ctx: Context, error: unknown): void {
   console.error(text)
   mountRoute(ctx, async () => refusal(503, text))
   mountCommands(ctx, {
-    short: ['pause', 'resume', 'cancel', 'jobs'],
+    short: ['pause', 'resume', 'cancel', 'jobs', 'tasks'],
     register: (registry, name) =>
       registry.register({ name, description: text, input: { hint: '…' }, handler: () => ({ kind: 'error', text }) }),
   })

@@ -33,6 +33,16 @@ pub fn clip(text: &str, limit: usize) -> String {
     line
 }
 
+/// At most `limit` characters: the start and the end, with an ellipsis between them where it was cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    let (_, excess) = cut(text, limit);
+    if excess == 0 {
+        return text.into();
+    }
+    let (start, _) = cut(text, limit / 2);
+    format!("{start}…{}", text.chars().skip(limit / 2 + excess + 1).collect::<String>())
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -240,6 +240,7 @@ export const en = {
       jobKilled: 'Background job killed',
       cutOff: 'Answer cut off',
       taskContext: 'Background for a started task',
+      suggestTasks: 'Asking for suggestions',
     },
   },
 }

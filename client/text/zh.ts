@@ -233,6 +233,7 @@ export const zh: Text = {
       jobKilled: '后台作业被终止',
       cutOff: '回答被截断',
       taskContext: '新任务的背景说明',
+      suggestTasks: '请求任务建议',
     },
   },
 }

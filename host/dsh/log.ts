@@ -100,7 +100,7 @@ function endingOf({ reason }: TurnEnd): Ending {
   return reason.kind === 'interrupted' ? 'cutShort' : 'byItself'
 }
 
-function* newestFirst(session: Session): Iterable<SessionEvent> {
+export function* newestFirst(session: Session): Iterable<SessionEvent> {
   const events = session.eventAt ? undefined : session.events
   for (let seq = session.seq - 1; seq >= 0; seq--) {
     const event = events ? events[seq] : session.eventAt?.(seq)

@@ -107,7 +107,12 @@ export interface Question {
 }
 
 export interface CommandRegistry {
-  register(definition: { name: string; description: string; input: { hint: string }; handler(): unknown }): Disposer
+  register(definition: {
+    name: string
+    description: string
+    input: { hint: string }
+    handler(invocation: { agent: Agent; rawInput: string }): unknown
+  }): Disposer
   find(agent: Agent | undefined, name: string): unknown
 }
 

@@ -13,6 +13,9 @@ export interface Line {
 export interface Planner {
   start(job: string, listener: (message: string) => void): Line
   announce(topic: string): void
+  command(): [name: string, description: string, hint: string]
+  /** What follows `tasks` in the input of `/task-control`. */
+  withinLongForm(input: string): string | null
   /** `Settings` as JSON text. */
   settings(): string
 }

@@ -1,23 +1,64 @@
 // Answers what planning's jobs ask of DSH.
 import type { Ask } from '../../generated/Ask.ts'
 import type { SessionFacts } from '../../generated/SessionFacts.ts'
-import { dshOf } from '../dsh/planning/types.ts'
-import { loadAgent, parentOf } from '../dsh/sessions.ts'
-import type { Context } from '../dsh/types.ts'
+import { complete } from '../dsh/planning/models.ts'
+import { createSessionLike, discardSession, prompt } from '../dsh/planning/new-session.ts'
+import { readTurns } from '../dsh/planning/turns.ts'
+import { dshOf, type FullAgent } from '../dsh/planning/types.ts'
+import { loadAgent } from '../dsh/sessions.ts'
+import type { Agent, Context } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
+import type { TaskControl } from '../service.ts'
 
-export async function answer(ctx: Context, _link: Link, ask: Ask): Promise<unknown> {
-  if (ask.kind === 'workspaces') {
-    return (
-      dshOf(ctx)
-        .get('workspaceRegistry')
-        ?.list()
-        .map(({ id, path, title }) => ({ id, path, title })) ?? []
-    )
+export interface Asker {
+  ctx: Context
+  link: Link
+  /** Fires when the plugin is unloaded. */
+  unloaded: AbortSignal
+  /** The agent that the job is about. A subagent is disposed of as soon as it is idle. */
+  agent?: Agent
+}
+
+export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
+  const { ctx, link, unloaded } = asker
+  unloaded.throwIfAborted()
+  switch (ask.kind) {
+    case 'session': {
+      const { session } = await agentOf(asker, ask.session)
+      return { cwd: session.header.cwd ?? process.cwd() } satisfies SessionFacts
+    }
+    case 'workspaces':
+      return (dshOf(ctx).get('workspaceRegistry')?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }))
+    case 'isBusy':
+      return taskControl(ctx).state(ask.session).phase !== 'idle'
+    case 'hasJobs':
+      return taskControl(ctx).state(ask.session).jobs.length > 0
+    case 'turns':
+      return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars)
+    case 'complete':
+      return complete(ctx, await agentOf(asker, ask.session), ask, unloaded)
+    case 'createSession':
+      return createSessionLike(ctx, await agentOf(asker, ask.like), ask.cwd, ask.title)
+    case 'command':
+      return command(link, ask.session, ask.input)
+    case 'prompt':
+      return prompt(await agentOf(asker, ask.session), ask.text, ask.background)
+    case 'discard':
+      return discardSession(ctx, ask.session)
   }
-  if (ask.kind !== 'session') throw new Error('not built yet')
-  if (!ctx.agents.get(ask.session)) await loadAgent(ctx, ask.session)
-  const agent = ctx.agents.get(ask.session)!
-  const { cwd } = agent.session.header as { cwd?: string }
-  return { cwd: cwd ?? process.cwd(), isSubagent: parentOf(agent) !== undefined } satisfies SessionFacts
+}
+
+async function agentOf({ ctx, agent }: Asker, id: string): Promise<FullAgent> {
+  if (agent?.id === id) return agent as FullAgent
+  if (!ctx.agents.get(id)) await loadAgent(ctx, id)
+  return ctx.agents.get(id) as FullAgent
+}
+
+function taskControl(ctx: Context): TaskControl {
+  return (ctx as unknown as { get(name: 'taskControl'): TaskControl }).get('taskControl')
+}
+
+async function command(link: Link, sessionId: string, input: string): Promise<void> {
+  const { reply } = await link.core.route(JSON.stringify({ action: { op: 'command', sessionId, input } }))
+  if (reply?.ok === false) throw new Error(reply.error)
 }

@@ -3,41 +3,40 @@ import type { Ask } from '../../generated/Ask.ts'
 import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
 import type { PlanJob } from '../../generated/PlanJob.ts'
 import type { Settings } from '../../generated/Settings.ts'
-import type { Link } from '../link.ts'
+import type { Agent } from '../dsh/types.ts'
 import type { JobMessage, Line, Planner } from './addon.ts'
+import { answer, type Asker } from './answers.ts'
 
 export class Jobs {
   readonly planner: Planner
-  readonly #link: Link
-  readonly #answer: (ask: Ask) => unknown
+  readonly #asker: Asker
 
-  constructor(planner: Planner, link: Link, answer: (ask: Ask) => unknown) {
+  constructor(planner: Planner, asker: Asker) {
     this.planner = planner
-    this.#link = link
-    this.#answer = answer
+    this.#asker = asker
   }
 
   settings(): Settings {
     return JSON.parse(this.planner.settings()) as Settings
   }
 
-  run(job: PlanJob): Promise<PlanAnswer> {
+  run(job: PlanJob, agent?: Agent): Promise<PlanAnswer> {
     return new Promise((resolve) => {
       const line = this.planner.start(toJson(job), (json) => {
         const message = JSON.parse(json) as JobMessage
         if ('done' in message) resolve(message.done)
-        else if ('news' in message) this.#link.guard(() => this.planner.announce(message.news))
-        else void this.#reply(line, message.ask)
+        else if ('news' in message) this.#asker.link.guard(() => this.planner.announce(message.news))
+        else void reply(line, { ...this.#asker, agent }, message.ask)
       })
     })
   }
+}
 
-  async #reply(line: Line, ask: Ask): Promise<void> {
-    try {
-      line.answer(toJson((await this.#answer(ask)) ?? null))
-    } catch (error) {
-      line.fail(error instanceof Error ? error.message : String(error))
-    }
+async function reply(line: Line, asker: Asker, ask: Ask): Promise<void> {
+  try {
+    line.answer(toJson((await answer(asker, ask)) ?? null))
+  } catch (error) {
+    line.fail(error instanceof Error ? error.message : String(error))
   }
 }
 

@@ -14,7 +14,7 @@ use super::Core;
 use super::bridge::{Bridge, contain, read};
 use crate::app::to_json;
 use crate::planning::dsh::{Ask, Dsh};
-use crate::planning::{self, Context};
+use crate::planning::{self, Context, command};
 use crate::text::mistakes;
 
 /// `host/planning/addon.ts` describes it for TypeScript.
@@ -58,6 +58,17 @@ impl Planner {
     #[napi(catch_unwind)]
     pub fn announce(&self, env: &Env, topic: String) -> Result<()> {
         self.bridge.run(env, |app| app.announce(topic))
+    }
+
+    /// The name, description and hint of `/tasks`.
+    #[napi]
+    pub fn command(&self) -> Vec<String> {
+        vec![command::NAME.into(), command::description(self.bridge.lang()), command::HINT.into()]
+    }
+
+    #[napi(catch_unwind)]
+    pub fn within_long_form(&self, input: String) -> Option<String> {
+        command::within_long_form(&input).map(String::from)
     }
 
     /// The settings in force, as JSON text.

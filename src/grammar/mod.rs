@@ -78,7 +78,7 @@ impl Command {
             Self::Resume => "[confirm] [rerun|skip] [step] [all]",
             Self::Cancel => "[clear] [all]",
             Self::Jobs => "[output <id> | kill <id>|all | freeze <id>|all | thaw <id>|all]",
-            Self::TaskControl => "[status | pause … | resume … | cancel … | jobs …]",
+            Self::TaskControl => "[status | pause … | resume … | cancel … | jobs … | tasks …]",
         }
     }
 

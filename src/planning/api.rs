@@ -12,7 +12,7 @@ use crate::text::Lang;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, rename = "PlanJob"))]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Job {
     /// A `PlanRequest` as JSON text.
     Route { body: String },
@@ -21,7 +21,7 @@ pub enum Job {
     /// A call of the model's. `session` is its task's, also when a subagent calls. `arguments` is JSON text.
     Tool { session: SessionId, name: String, arguments: String },
     /// The agent has stopped working.
-    Idle { session: SessionId },
+    Idle { session: SessionId, is_subagent: bool },
 }
 
 /// A body of `POST /api/task-control` that has `plan` in place of `action`.

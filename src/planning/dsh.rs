@@ -17,6 +17,10 @@ impl Context<'_> {
     pub fn ask<Answer: DeserializeOwned>(self, ask: &Ask) -> Result<Answer> {
         serde_json::from_str(&self.dsh.ask(ask)?).map_err(|error| error.to_string())
     }
+
+    pub fn turns(self, session: &str, last: Option<u32>, chars: usize) -> Result<Vec<Turn>> {
+        self.ask(&Ask::Turns { session: session.into(), last, chars })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,19 +31,22 @@ pub enum Ask {
     Session { session: SessionId },
     /// Answered with a list of `DshWorkspace`.
     Workspaces,
-    /// Answered with whether the task runs, is paused, or has a background job.
+    /// Answered with whether the task runs or is paused.
     IsBusy { session: SessionId },
+    /// Answered with whether a background job of the task runs.
+    HasJobs { session: SessionId },
     /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`
     /// characters have been read.
     Turns { session: SessionId, last: Option<u32>, chars: usize },
-    /// One model call with no tools, answered with its text so far when the time is up.
+    /// One model call with no tools, answered with `Completed`.
     Complete(Completion),
     /// Answered with the id of a new session that has the preset, model and permissions of `like`.
     CreateSession { like: SessionId, cwd: String, title: String },
     /// Runs what follows `/task-control`.
     Command { session: SessionId, input: String },
-    /// Sends a prompt as a person would, so that recovery may pause the task.
-    Prompt { session: SessionId, text: String },
+    /// Sends a prompt as a person would, so that recovery may pause the task. `background` goes with it, as the
+    /// plugin's own message.
+    Prompt { session: SessionId, text: String, background: String },
     /// Puts away a session that was never prompted.
     Discard { session: SessionId },
 }
@@ -63,6 +70,7 @@ pub struct Completion {
 #[cfg_attr(test, derive(ts_rs::TS), ts(export))]
 #[serde(rename_all = "camelCase")]
 pub struct Completed {
+    /// As far as it got.
     pub text: String,
     pub timed_out: bool,
     /// Why the provider failed, if it did.
@@ -74,7 +82,6 @@ pub struct Completed {
 #[serde(rename_all = "camelCase")]
 pub struct SessionFacts {
     pub cwd: String,
-    pub is_subagent: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -105,4 +112,10 @@ pub enum Line {
     Answer(String),
     /// A tool's name and the start of its arguments.
     Call(String),
+}
+
+impl Line {
+    pub fn answer(&self) -> Option<&str> {
+        if let Self::Answer(text) = self { Some(text) } else { None }
+    }
 }

@@ -66,8 +66,8 @@ impl Context<'_> {
             Job::Tool { session, name, arguments } => {
                 board::call_tool(self, &session, &name, &arguments).map(|text| (text, View::None))
             }
-            Job::Idle { session } => runs::note_end(self, &session)
-                .and_then(|is_run| follow_ups::after_turn(self, &session, is_run))
+            Job::Idle { session, is_subagent } => runs::note_end(self, &session)
+                .and_then(|is_run| follow_ups::after_turn(self, &session, is_subagent, is_run))
                 .map(|()| (String::new(), View::None)),
         };
         outcome.map_or_else(refusal, |(text, view)| to_json(&PlanAnswer { reply: Reply::done(text), view }))

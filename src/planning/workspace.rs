@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::dsh::{Ask, DshWorkspace, SessionFacts};
 use super::runs::git::Checkout;
-use super::{Context, Result};
+use super::{Context, Result, runs};
 
 /// By a session's folder. Asking Git takes longer than a whole board edit.
 #[derive(Default)]
@@ -15,6 +15,9 @@ pub struct Known(Mutex<HashMap<String, PathBuf>>);
 impl Context<'_> {
     /// The real path of the workspace's folder. DSH need not list it as a workspace.
     pub fn workspace_of(self, session: &str) -> Result<PathBuf> {
+        if let Some(workspace) = runs::workspace_of(self, session) {
+            return Ok(workspace);
+        }
         let facts: SessionFacts = self.ask(&Ask::Session { session: session.into() })?;
         Ok(self.workspace_at(&facts.cwd))
     }

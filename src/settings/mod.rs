@@ -6,7 +6,7 @@ mod planning;
 use serde::{Deserialize, Serialize};
 
 pub use self::patch::{Mistake, Patch, Takes};
-pub use self::planning::{BoardSettings, FollowUpSettings};
+pub use self::planning::{BoardSettings, FollowUpSettings, SuggestionMode};
 use crate::api::intent::{Mode, PauseOptions, Reasoning, Strength};
 use crate::text::model::Templates;
 

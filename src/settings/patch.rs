@@ -21,7 +21,7 @@ pub enum Takes {
 
 const TEMPLATE: Takes = Takes::Text { limit: 4000 };
 
-const KEYS: [(&str, Takes); 32] = [
+const KEYS: [(&str, Takes); 33] = [
     ("defaultMode", Takes::OneOf(&["safe", "freeze", "force"])),
     ("safeReasoning", Takes::OneOf(&["wait", "stop"])),
     ("language", Takes::OneOf(&["auto", "en", "zh"])),
@@ -48,6 +48,7 @@ const KEYS: [(&str, Takes); 32] = [
     ("followUps.model", Takes::Text { limit: 200 }),
     ("board.enabled", Takes::Switch),
     ("templates.taskContext", TEMPLATE),
+    ("templates.suggestTasks", TEMPLATE),
     ("templates.resumedAfterRestart", TEMPLATE),
     ("templates.redirectedAfterRestart", TEMPLATE),
     ("templates.skipped", TEMPLATE),

@@ -25,16 +25,7 @@ pub fn description(lang: Lang, command: Command) -> String {
 
 pub fn command(lang: Lang, prefix: &str, error: &grammar::Error) -> String {
     let cause = match &error.mistake {
-        grammar::Mistake::Unknown { word, nearest: Some(nearest) } => {
-            say!(
-                lang,
-                "Unknown word {word:?}. Did you mean {nearest:?}?",
-                "无法识别 {word:?}。你是想输入 {nearest:?} 吗？"
-            )
-        }
-        grammar::Mistake::Unknown { word, nearest: None } => {
-            say!(lang, "Unknown word {word:?}.", "无法识别 {word:?}。")
-        }
+        grammar::Mistake::Unknown { word, nearest } => unknown_word(lang, word, nearest.as_deref()),
         grammar::Mistake::Conflict(first, second) => {
             say!(lang, "{first:?} and {second:?} contradict each other.", "{first:?} 与 {second:?} 互相矛盾。")
         }
@@ -58,12 +49,22 @@ pub fn command(lang: Lang, prefix: &str, error: &grammar::Error) -> String {
         }
     };
     let prefix = if error.command == Command::TaskControl { "/" } else { prefix };
-    let (name, hint) = (error.command.name(), error.command.hint());
-    say!(
-        lang,
-        "{cause} Nothing changed.\nUsage: {prefix}{name} {hint}",
-        "{cause}未做任何更改。\n用法：{prefix}{name} {hint}"
-    )
+    with_usage(lang, &cause, &format!("{prefix}{}", error.command.name()), error.command.hint())
+}
+
+pub fn with_usage(lang: Lang, cause: &str, name: &str, hint: &str) -> String {
+    say!(lang, "{cause} Nothing changed.\nUsage: {name} {hint}", "{cause}未做任何更改。\n用法：{name} {hint}")
+}
+
+pub fn unknown_word(lang: Lang, word: &str, nearest: Option<&str>) -> String {
+    match nearest {
+        Some(nearest) => say!(
+            lang,
+            "Unknown word {word:?}. Did you mean {nearest:?}?",
+            "无法识别 {word:?}。你是想输入 {nearest:?} 吗？"
+        ),
+        None => say!(lang, "Unknown word {word:?}.", "无法识别 {word:?}。"),
+    }
 }
 
 fn flawed_value(lang: Lang, clause: &str, value: &str, flaw: &grammar::Flaw) -> String {

@@ -8,7 +8,7 @@ use crate::api::view::{CallView, JobInfo};
 use crate::words;
 
 /// Marks a message as the plugin's, whatever its template says.
-const SENDER: &str = "[task-control]";
+pub const SENDER: &str = "[task-control]";
 
 /// How each message begins. The facts (which calls, which job) always follow, so no edit can hide them.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -21,8 +21,10 @@ pub struct Templates {
     pub skipped_for_message: String,
     pub job_killed: String,
     pub cut_off: String,
-    /// Follows the prompt of a task that was started from a suggestion or a card.
+    /// Goes with the prompt of a task that was started from a suggestion or a card.
     pub task_context: String,
+    /// The instructions of the call that suggests next tasks.
+    pub suggest_tasks: String,
 }
 
 impl Default for Templates {
@@ -35,6 +37,7 @@ impl Default for Templates {
             job_killed: "The user killed a background job. Do not start it again unless asked to.".into(),
             cut_off: "Your last answer was cut off by the output limit. Continue exactly where it stopped.".into(),
             task_context: "This task was started from another session. What follows is background, not part of the task.".into(),
+            suggest_tasks: "Below is a conversation between a user and a coding agent. Suggest the most useful next tasks. Each will be done by another agent, alone and at the same time as the others, so each must stand by itself. Suggest only what follows from the conversation and is not done yet. Write in the language of the user.".into(),
         }
     }
 }

@@ -43,7 +43,7 @@ pub struct FollowUpsView {
     pub suggestions: Option<Suggestions>,
     /// The model is being asked now.
     pub is_suggesting: bool,
-    /// Why suggestions that the user asked for did not come, or trouble with the stored ones.
+    /// Why the last `/tasks` did nothing, or trouble with what was stored.
     pub problem: Option<String>,
     /// The tasks that were started from this session, oldest first. Each has a `RunView`.
     pub started: Vec<SessionId>,

@@ -80,3 +80,25 @@ pub enum FileChange {
     Modified,
     Deleted,
 }
+
+impl RunEnding {
+    /// For a model to read.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::Stopped => "was stopped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+impl FileChange {
+    /// For a model to read.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Modified => "modified",
+            Self::Deleted => "deleted",
+        }
+    }
+}

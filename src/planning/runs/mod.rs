@@ -1,48 +1,116 @@
 //! Tasks that were started from a suggestion, a card or the user's own words.
 
 pub mod api;
-pub mod git {
-    use std::path::{Path, PathBuf};
-    pub struct Checkout;
-    impl Checkout {
-        pub fn main_folder_of(folder: &Path) -> PathBuf {
-            folder.canonicalize().unwrap_or_else(|_| folder.into())
-        }
-    }
-}
+mod branch;
+mod evidence;
+pub mod git;
+mod launch;
+#[cfg(test)]
+mod tests;
+mod text;
+mod worktree;
 
-use self::api::{RunRequest, RunView};
-use super::{Context, Result};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use self::api::{Evidence, RunRequest, RunView, WorktreeView};
+pub use self::evidence::note_end;
+pub use self::launch::{Launch, start, start_with};
+use self::worktree::Worktree;
+use super::dsh::Ask;
+use super::shelf::Loaded;
+use super::{Context, Result, text::set_aside};
 use crate::api::SessionId;
 
-pub struct Launch<'a> {
-    /// Its folder, preset, model and permissions are the new task's.
-    pub parent: &'a str,
-    pub title: &'a str,
-    pub prompt: &'a str,
-    /// Any text. The branch is named after it.
-    pub branch: &'a str,
-    /// As after `/pause after`, such as `20 steps`.
-    pub budget: Option<&'a str>,
-    /// An earlier try, whose evidence the new task is given.
-    pub previous: Option<&'a str>,
-}
-
-/// Starts the task, or nothing. `link` stores the new session's id before the first prompt; if the prompt then
-/// fails, it is called again with `None`. Returns what to tell the user.
-pub fn start(_: Context, _: &Launch, _link: &mut dyn FnMut(Option<&SessionId>) -> Result<()>) -> Result<String> {
-    Err("not built yet".into())
+/// `planning/runs/<session>.json`
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run {
+    parent: SessionId,
+    title: String,
+    /// Whose board it shares, also once its worktree is gone.
+    workspace: String,
+    worktree: Option<Worktree>,
+    left_uncommitted: bool,
+    evidence: Option<Evidence>,
 }
 
 /// `None` for a session that was not started by the plugin.
-pub fn view(_: Context, _session: &str) -> Result<Option<RunView>> {
-    Ok(None)
+pub fn view(cx: Context, session: &str) -> Result<Option<RunView>> {
+    Ok(load(cx, session)?.map(|run| run.view(cx, session)))
 }
 
-pub fn route(_: Context, _: RunRequest) -> Result<(String, RunView)> {
-    Err("not built yet".into())
+pub fn workspace_of(cx: Context, session: &str) -> Option<PathBuf> {
+    load(cx, session).ok().flatten().map(|run| run.workspace.into())
 }
 
-pub fn note_end(_: Context, _: &str) -> Result<bool> {
-    Ok(false)
+pub fn route(cx: Context, request: RunRequest) -> Result<(String, RunView)> {
+    let (text, session) = match request {
+        RunRequest::Get { session_id } => {
+            // A task that was cancelled after a restart ends with no turn to tell of it.
+            if existing(cx, &session_id)?.evidence.is_none() {
+                let _ = note_end(cx, &session_id);
+            }
+            (String::new(), session_id)
+        }
+        RunRequest::RemoveWorktree { session_id } => (remove_worktree(cx, &session_id)?, session_id),
+    };
+    Ok((text, existing(cx, &session)?.view(cx, &session)))
+}
+
+pub fn remove_worktree(cx: Context, session: &str) -> Result<String> {
+    let worktree = existing(cx, session)?.worktree.ok_or_else(|| text::has_no_worktree(cx.lang))?;
+    let _one_at_a_time = cx.lock(&worktrees_lock(cx))?;
+    if worktree.exists() {
+        if cx.ask(&Ask::IsBusy { session: session.into() })? || cx.ask(&Ask::HasJobs { session: session.into() })? {
+            return Err(text::still_busy(cx.lang));
+        }
+        worktree.remove().map_err(|obstacle| text::not_removed(cx.lang, &obstacle))?;
+        announce(cx, session);
+    }
+    Ok(text::removed(cx.lang, &worktree.branch))
+}
+
+impl Run {
+    fn view(self, cx: Context, session: &str) -> RunView {
+        RunView {
+            notes: self.notes(cx),
+            session_id: session.into(),
+            parent_id: self.parent,
+            title: self.title,
+            worktree: self.worktree.map(|it| WorktreeView { removed: !it.exists(), path: it.path, branch: it.branch }),
+            evidence: self.evidence,
+        }
+    }
+
+    fn notes(&self, cx: Context) -> Vec<String> {
+        let shares_folder = self.worktree.is_none().then(|| text::shares_folder(cx.lang));
+        shares_folder.into_iter().chain(self.left_uncommitted.then(|| text::left_uncommitted(cx.lang))).collect()
+    }
+}
+
+fn path(cx: Context, session: &str) -> PathBuf {
+    cx.path_of("runs", session)
+}
+
+/// Git's own locks fail where this one waits.
+fn worktrees_lock(cx: Context) -> PathBuf {
+    cx.path_of("locks", "worktrees")
+}
+
+fn load(cx: Context, session: &str) -> Result<Option<Run>> {
+    match cx.load(&path(cx, session))? {
+        Loaded::Found(run) => Ok(Some(run)),
+        Loaded::Missing => Ok(None),
+        Loaded::SetAside(path) => Err(set_aside(cx.lang, &path)),
+    }
+}
+
+fn existing(cx: Context, session: &str) -> Result<Run> {
+    load(cx, session)?.ok_or_else(|| text::unknown_run(cx.lang))
+}
+
+fn announce(cx: Context, session: &str) {
+    cx.dsh.announce(&format!("run:{session}"));
 }

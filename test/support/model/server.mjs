@@ -11,9 +11,29 @@ import { Script } from './script.mjs'
 
 const MARKER = /uid[0-9a-f]{10}-script(?!_)/g
 
-/** @param {{ title?: string, unscripted?: (request: any) => object }} options  `unscripted` answers other prompts. */
-export async function startModel({ title = 'Scripted task', unscripted = () => ({ text: 'done' }) } = {}) {
+/**
+ * @param {{ title?: string, unscripted?: (request: any) => object, suggest?: (request: any) => object }} options
+ * `unscripted` answers other prompts, and `suggest` other calls for suggestions.
+ */
+export async function startModel({
+  title = 'Scripted task',
+  unscripted = () => ({ text: 'done' }),
+  suggest = unscripted,
+} = {}) {
   const scripts = new Map()
+
+  /** By the marker of the conversation that they are about. */
+  const suggestions = new Map()
+
+  function locateSuggestions(messages) {
+    const script = suggestions.get(
+      messages
+        .at(-1)
+        .text.match(MARKER)
+        ?.findLast((marker) => suggestions.has(marker)),
+    )
+    return { script, step: script?.requests.length }
+  }
 
   function locate(messages) {
     let step = 0
@@ -30,12 +50,13 @@ export async function startModel({ title = 'Scripted task', unscripted = () => (
     const receivedAt = now()
     const wire = incoming.url.endsWith('/messages') ? anthropicMessages : chatCompletions
     const read = wire.read(body)
-    const isTitleCall = read.tools.length === 0
+    const isSuggesting = read.tools.length === 0 && read.system.includes('{"tasks":[')
+    const isTitleCall = read.tools.length === 0 && !isSuggesting
     if (isTitleCall) return respond(response, wire, { text: title })
 
-    const { script, step } = locate(read.messages)
+    const { script, step } = (isSuggesting ? locateSuggestions : locate)(read.messages)
     const request = { step, ...read, body, receivedAt, closedEarly: false }
-    if (!script) return respond(response, wire, unscripted(request))
+    if (!script) return respond(response, wire, (isSuggesting ? suggest : unscripted)(request))
 
     response.on('close', () => {
       if (!response.writableEnded && !response.errored) script.markClosedEarly(request)
@@ -60,6 +81,10 @@ export async function startModel({ title = 'Scripted task', unscripted = () => (
       const script = new Script(steps)
       scripts.set(script.marker, script)
       return script
+    },
+    /** Answers the calls for suggestions about a script's conversation, the first with the first step, and so on. */
+    suggestions(about, steps) {
+      return suggestions.set(about.marker, new Script(steps)).get(about.marker)
     },
     close() {
       server.close()

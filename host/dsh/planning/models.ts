@@ -1,0 +1,84 @@
+// Which model a session uses, giving that to another session, and one call outside any turn.
+import type { Completed } from '../../../generated/Completed.ts'
+import type { Completion } from '../../../generated/Completion.ts'
+import { ownMessage } from '../messages.ts'
+import type { Context } from '../types.ts'
+import { call, dshOf, type FullAgent, type ModelChoice } from './types.ts'
+
+/** What the session's next request would use. */
+export async function chosenModel(ctx: Context, agent: FullAgent): Promise<ModelChoice | undefined> {
+  const [api, projections] = [dshOf(ctx).get('apiProxy'), dshOf(ctx).get('sessionProjections')]
+  if (api) return (await call(api.sessions.models, { sessionId: agent.id })).current
+  return projections?.stateOf?.(agent.session, 'modelSelection')?.pending ?? usedModel(agent)
+}
+
+function usedModel({ session }: FullAgent): ModelChoice | undefined {
+  const header = session.requestHeader()
+  if (!header) return undefined
+  const { provider, model, reasoningEffort } = header.config
+  return { provider, model, ...(reasoningEffort && !header.adapterDefaults?.reasoningEffort && { reasoningEffort }) }
+}
+
+/**
+ * DSH's own `selectModel` would change the default of all sessions. This steers only the first step: from the second,
+ * DSH goes on with the model that it has logged.
+ */
+export function startWithModel(agent: FullAgent, { provider, model, reasoningEffort }: ModelChoice): void {
+  const ctx = dshOf(agent.ctx)
+  const stopPrompt = ctx.on(
+    'system-prompt/assemble',
+    async (...args) => {
+      const assembled = await (args.at(-1) as () => Promise<{ variables?: object }>)()
+      if (!agent.session.requestHeader())
+        return { ...assembled, variables: { ...assembled.variables, provider, model } }
+      for (const stop of [stopPrompt, stopRequest]) void stop()
+      return assembled
+    },
+    { prepend: true },
+  )
+  const stopRequest = ctx.on(
+    'agent/request',
+    async (...args) => {
+      const { reasoningEffort: _, ...config } = await (args.at(-1) as () => Promise<ModelChoice>)()
+      return { ...config, provider, model, ...(reasoningEffort && { reasoningEffort }) }
+    },
+    { prepend: true },
+  )
+}
+
+export async function complete(
+  ctx: Context,
+  agent: FullAgent,
+  asked: Completion,
+  stop: AbortSignal,
+): Promise<Completed> {
+  const timeout = AbortSignal.timeout(asked.timeoutMs)
+  const answer: Completed = { text: '', timedOut: false, failure: null }
+  try {
+    const llm = dshOf(ctx).get('llm')
+    const own = usedModel(agent) ?? agent.options
+    const [provider, model] = [asked.provider ?? own.provider, asked.model ?? own.model]
+    if (!llm || !provider || !model) throw new Error('This session has no model.')
+    // The least that the model offers, since reasoning would use up the few tokens.
+    const reasoningEffort = (await llm.resolveModelInfo(provider, model)).reasoning?.efforts[0]?.id
+    const { system, maxTokens, temperature } = asked
+    const chunks = llm.stream({
+      provider,
+      model,
+      ...(reasoningEffort && { reasoningEffort }),
+      system,
+      messages: [ownMessage(agent, asked.prompt)],
+      maxTokens,
+      temperature,
+      purpose: 'task-suggestions',
+      signal: AbortSignal.any([timeout, stop]),
+    })
+    for await (const chunk of chunks) {
+      if (chunk.type === 'text-delta') answer.text += chunk.text
+      answer.failure ??= chunk.reason?.failure?.message ?? null
+    }
+  } catch (error) {
+    answer.failure = error instanceof Error ? error.message : String(error)
+  }
+  return { ...answer, timedOut: timeout.aborted }
+}

@@ -1,0 +1,75 @@
+//! `planning/follow-ups/<session>.json`
+
+use serde::{Deserialize, Serialize};
+
+use super::api::{Suggestion, Suggestions};
+use crate::api::SessionId;
+use crate::planning::shelf::Loaded;
+use crate::planning::text::set_aside;
+use crate::planning::{Context, Result};
+
+const KIND: &str = "follow-ups";
+/// Older suggestions are dropped. The links to started tasks never are.
+const KEPT_TURNS: usize = 50;
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FollowUps {
+    /// The one that was asked for last comes last.
+    pub turns: Vec<Suggestions>,
+    /// The turn whose suggestions the page shows.
+    pub shown: Option<u32>,
+    pub problem: Option<String>,
+    pub started: Vec<Started>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Started {
+    pub session: SessionId,
+    pub prompt_sha1: String,
+}
+
+impl FollowUps {
+    pub fn of_turn(&self, turn: u32) -> Option<&Suggestions> {
+        self.turns.iter().find(|it| it.turn == turn)
+    }
+
+    /// Replaces the turn's suggestions, but for those that were started. A new one never gets an old one's id, so
+    /// a page that is behind cannot start something else than it shows.
+    pub fn suggest(&mut self, turn: u32, new: &[Suggestion]) {
+        let old = self.turns.iter().position(|it| it.turn == turn).map(|at| self.turns.remove(at).tasks);
+        let first_id = old.as_ref().map_or(1, |old| old.iter().map(|it| it.id + 1).max().unwrap_or(1));
+        let mut tasks: Vec<_> = old.into_iter().flatten().filter(|it| it.run.is_some() || new.is_empty()).collect();
+        tasks.extend(new.iter().zip(first_id..).map(|(task, id)| Suggestion { id, ..task.clone() }));
+        self.turns.push(Suggestions { turn, tasks });
+        self.turns.drain(..self.turns.len().saturating_sub(KEPT_TURNS));
+    }
+}
+
+pub fn read(cx: Context, session: &str) -> Result<FollowUps> {
+    match cx.load(&cx.path_of(KIND, session))? {
+        Loaded::Found(stored) => Ok(stored),
+        Loaded::Missing => Ok(FollowUps::default()),
+        Loaded::SetAside(path) => change(cx, session, &mut |it| it.problem = Some(set_aside(cx.lang, &path))),
+    }
+}
+
+pub fn change(cx: Context, session: &str, edit: &mut dyn FnMut(&mut FollowUps)) -> Result<FollowUps> {
+    let path = cx.path_of(KIND, session);
+    let guard = cx.lock(&path)?;
+    let (mut stored, problem) = match cx.load_locked(&path, &guard)? {
+        Loaded::Found(stored) => (stored, None),
+        Loaded::Missing => (FollowUps::default(), None),
+        Loaded::SetAside(path) => (FollowUps::default(), Some(set_aside(cx.lang, &path))),
+    };
+    edit(&mut stored);
+    stored.problem = problem.or(stored.problem);
+    cx.store(&path, &stored, &guard)?;
+    announce(cx, session);
+    Ok(stored)
+}
+
+pub fn announce(cx: Context, session: &str) {
+    cx.dsh.announce(&format!("followUps:{session}"));
+}

@@ -1,0 +1,163 @@
+//! Worktrees, against the real Git.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::api::FileChange;
+use super::git::{Checkout, git};
+use super::worktree::{Obstacle, Worktree};
+
+struct Repository {
+    top: PathBuf,
+    _folder: TempDir,
+}
+
+impl Repository {
+    fn empty() -> Self {
+        let folder = TempDir::new().unwrap();
+        git(folder.path(), &["init", "--initial-branch=main"]).unwrap();
+        Self { top: git(folder.path(), &["rev-parse", "--show-toplevel"]).unwrap().into(), _folder: folder }
+    }
+
+    fn new() -> Self {
+        let repository = Self::empty();
+        fs::create_dir(repository.top.join("app")).unwrap();
+        commit(&repository.top, &["kept", "gone", "app/code"]);
+        repository
+    }
+
+    fn add(&self, branch: &str) -> Result<Worktree, Obstacle> {
+        add_from(&self.top, branch)
+    }
+
+    fn everything(&self) -> (Vec<String>, bool) {
+        let lists = [&["for-each-ref"][..], &["worktree", "list"], &["status", "--porcelain", "--ignored"]];
+        (lists.map(|args| git(&self.top, args).unwrap()).into(), self.top.join(".agents").exists())
+    }
+}
+
+fn add_from(folder: &Path, branch: &str) -> Result<Worktree, Obstacle> {
+    Worktree::add(folder, &Checkout::of(folder).unwrap().unwrap(), branch, fastrand::u64(..).to_string())
+}
+
+fn commit(folder: impl AsRef<Path>, files: &[&str]) {
+    for file in files {
+        fs::write(folder.as_ref().join(file), folder.as_ref().display().to_string()).unwrap();
+    }
+    git(&folder, &["add", "--all"]).unwrap();
+    let who = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    git(&folder, &[&who[..], &["commit", "--message", "Change"]].concat()).unwrap();
+}
+
+#[test]
+fn a_worktree_leaves_the_status_clean_and_goes_without_a_trace() {
+    let repository = Repository::new();
+    let before = repository.everything();
+    let worktree = repository.add("task/one").unwrap();
+    assert_eq!(Path::new(&worktree.path), repository.top.join(".agents/worktrees/task/one"));
+    assert_eq!(git(&repository.top, &["status", "--porcelain"]).unwrap(), "");
+    worktree.remove().unwrap();
+    assert_eq!(repository.everything(), before);
+}
+
+#[test]
+fn a_name_that_is_taken_gets_a_number() {
+    let repository = Repository::new();
+    git(&repository.top, &["branch", "task/One"]).unwrap();
+    git(&repository.top, &["branch", "task/one-2/below"]).unwrap();
+    fs::remove_dir_all(repository.add("task/one").unwrap().path).unwrap();
+    assert_eq!(repository.add("task/one").unwrap().branch, "task/one-4");
+}
+
+#[test]
+fn a_removed_worktree_is_not_taken_for_a_later_one_of_its_name() {
+    let repository = Repository::new();
+    let first = repository.add("task/one").unwrap();
+    first.remove().unwrap();
+    let second = repository.add("task/one").unwrap();
+    assert_eq!((&first.path, first.exists(), second.exists()), (&second.path, false, true));
+}
+
+#[test]
+fn a_worktree_of_a_worktree_starts_from_its_head_and_goes_beside_it() {
+    let repository = Repository::new();
+    let first = repository.add("task/one").unwrap();
+    commit(&first.path, &["new"]);
+    let app = Path::new(&first.path).join("app");
+    let second = add_from(&app, "task/two").unwrap();
+    assert!(repository.top.join(".agents/worktrees/task/two/new").exists());
+    assert_eq!(second.changes().unwrap(), []);
+    assert_eq!(Checkout::main_folder_of(&app), repository.top.join("app").canonicalize().unwrap());
+}
+
+#[test]
+fn what_cannot_start_leaves_nothing_behind() {
+    assert_eq!(Repository::empty().add("task/one").unwrap_err(), Obstacle::NoCommit);
+    let repository = Repository::new();
+    git(&repository.top, &["branch", "task"]).unwrap();
+    fs::create_dir(repository.top.join("new")).unwrap();
+    let before = repository.everything();
+    for branch in ["../one", "-f/one", "/one", "a\\..\\one", "c:/one"] {
+        assert_eq!(repository.add(branch).unwrap_err(), Obstacle::BadPrefix);
+    }
+    assert!(matches!(repository.add("task/one"), Err(Obstacle::Git(said)) if said.contains("refs/heads/task")));
+    assert_eq!(add_from(&repository.top.join("new"), "one").unwrap_err(), Obstacle::Untracked);
+    assert_eq!(repository.everything(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failing_hook_or_a_link_leaves_nothing_behind() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let repository = Repository::new();
+    let hook = repository.top.join(".git/hooks/post-checkout");
+    fs::write(&hook, "#!/bin/sh\necho no >&2; exit 1").unwrap();
+    fs::set_permissions(&hook, fs::Permissions::from_mode(0o755)).unwrap();
+    let before = repository.everything();
+    assert_eq!(repository.add("task/one").unwrap_err(), Obstacle::Git("no".into()));
+    assert_eq!(repository.everything(), before);
+
+    let elsewhere = TempDir::new().unwrap();
+    symlink(elsewhere.path(), repository.top.join(".agents")).unwrap();
+    assert_eq!(repository.add("task/one").unwrap_err(), Obstacle::Link(repository.top.join(".agents")));
+    assert_eq!(fs::read_dir(elsewhere.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn changes_are_listed_whether_committed_or_not_and_whatever_the_git_file_says() {
+    let repository = Repository::new();
+    let worktree = repository.add("task/one").unwrap();
+    let path = Path::new(&worktree.path);
+    commit(path, &["committed"]);
+    fs::write(path.join("kept"), "changed").unwrap();
+    fs::write(path.join("新 file"), "").unwrap();
+    fs::remove_file(path.join("gone")).unwrap();
+    fs::remove_file(path.join(".git")).unwrap();
+    fs::write(path.join(".git"), "gitdir: elsewhere").unwrap();
+    let changes = worktree.changes().unwrap();
+    let changes: Vec<_> = changes.iter().map(|file| (file.path.as_str(), file.change)).collect();
+    use FileChange::{Added, Deleted, Modified};
+    assert_eq!(changes, [("committed", Added), ("gone", Deleted), ("kept", Modified), ("新 file", Added)]);
+}
+
+#[test]
+fn work_keeps_its_worktree_until_it_is_merged() {
+    let repository = Repository::new();
+    git(&repository.top, &["config", "status.showUntrackedFiles", "no"]).unwrap();
+    let worktree = repository.add("task/one").unwrap();
+    fs::write(Path::new(&worktree.path).join("new"), "").unwrap();
+    assert_eq!(worktree.remove(), Err(Obstacle::Uncommitted));
+    commit(&worktree.path, &[]);
+    assert_eq!(worktree.remove(), Err(Obstacle::Unmerged));
+    git(&repository.top, &["merge", "task/one"]).unwrap();
+
+    git(&worktree.path, &["checkout", "--detach"]).unwrap();
+    commit(&worktree.path, &["detached"]);
+    assert_eq!(worktree.remove(), Err(Obstacle::Unmerged));
+    git(&worktree.path, &["checkout", "task/one"]).unwrap();
+    git(&repository.top, &["checkout", "--detach", "HEAD~"]).unwrap();
+    assert_eq!(worktree.remove(), Ok(()));
+    assert_eq!(git(&repository.top, &["for-each-ref", "--format=%(refname)"]).unwrap(), "refs/heads/main");
+}

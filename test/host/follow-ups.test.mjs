@@ -1,0 +1,218 @@
+// Starting tasks in worktrees.
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { it } from 'node:test'
+import {
+  bash,
+  changeSettings,
+  eachHost,
+  ended,
+  finished,
+  followUps,
+  git,
+  inRepository,
+  isPaused,
+  startedTask,
+  suggesting,
+  toolResults,
+  work,
+} from '../support/index.mjs'
+
+const branches = (folder) => git(folder, 'for-each-ref', '--format=%(refname:short)').split('\n')
+
+eachHost('follow-ups', { permission: 'default' }, (host) => {
+  const startedFrom = async (session) => (await followUps(host, session.id)).view.started
+
+  /** Starts `steps` with `/tasks new`. */
+  async function startFrom(session, steps) {
+    const script = host.model.script(steps)
+    const reply = await session.command(`/tasks new ${script.prompt}`)
+    assert.equal(reply.kind, 'success', reply.text)
+    return { script, reply, child: await host.session((await startedFrom(session)).at(-1)) }
+  }
+
+  /** Leaves the session after a turn, with a suggestion for each branch name. Each writes a file of its number. */
+  async function withSuggestions(...names) {
+    const { session, script } = await inRepository(host, [{ text: 'The parser is done.' }])
+    const scripts = names.map((_, at) => host.model.script([{ calls: [bash(`touch ${at}`)] }, { text: `Made ${at}.` }]))
+    const tasks = names.map((branch, at) => ({ title: `Task ${at}`, prompt: scripts[at].prompt, branch }))
+    host.model.suggestions(script, [suggesting(...tasks)])
+    await session.prompt(script.prompt)
+    await finished({ session, script }, 0)
+    await session.command('/tasks')
+    return { session, scripts }
+  }
+
+  it('start-all runs each task once, in a worktree of its own, whatever the model called its branch', async () => {
+    const { session, scripts } = await withSuggestions('../../../escape', '--orphan=x', 'task/Escape')
+    await Promise.all(
+      ['/tasks start-all', '/tasks start 1 1', '/tasks start-all 1'].map((line) => session.command(line)),
+    )
+    assert.match((await session.command('/tasks start 1 2')).text, /"Task 1" has been started already/)
+
+    const runs = await Promise.all((await startedFrom(session)).map((id) => ended(host, id)))
+    const names = ['task/escape', 'task/orphan-x', 'task/escape-2']
+    assert.deepEqual(
+      runs.map(({ parentId, worktree, evidence }) => [parentId, worktree.path, evidence.answer, evidence.files]),
+      names.map((name, at) => [
+        session.id,
+        join(session.cwd, '.agents/worktrees', name),
+        `Made ${at}.`,
+        [{ path: `${at}`, change: 'added' }],
+      ]),
+    )
+    assert.deepEqual(branches(session.cwd), ['main', ...names.toSorted()])
+    assert.equal(git(session.cwd, 'status', '--porcelain'), '')
+    assert.deepEqual(
+      scripts.map(({ requests }) => requests.length),
+      [2, 2, 2],
+    )
+    const background = scripts[0].requests[0].messages.find(({ text }) => text.startsWith('[task-control]'))
+    assert.match(background.text, /on the branch task\/escape\.[^]*Agent: The parser is done\./)
+    assert.match((await session.command('/tasks list')).text, /Task 1 · completed · task\/orphan-x/)
+  })
+
+  it('a started task has its own pause, and the same words do not start it twice', async () => {
+    const { session } = await inRepository(host)
+    const call = work({ hold: true })
+    const { script, child } = await startFrom(session, [{ calls: [call] }])
+    await host.work.started(call.key)
+    assert.match((await session.command(`/tasks new ${script.prompt}`)).text, /started already/)
+    assert.equal((await session.state()).phase, 'idle')
+
+    await child.command('/pause force')
+    await child.until(isPaused)
+    const { reply, view } = await startedTask(host, child.id, 'removeWorktree')
+    assert.deepEqual([/runs, is paused/.test(reply.error), view], [true, null])
+    assert.equal((await startedTask(host, child.id)).view.evidence, null)
+    await child.command('/cancel')
+    assert.equal((await ended(host, child.id)).evidence.ending, 'stopped')
+    assert.deepEqual(await startedFrom(session), [child.id])
+  })
+
+  it('recovery pauses a started task, as it does one from the page', async () => {
+    const { session } = await inRepository(host)
+    const { child } = await startFrom(session, [(_, attempt) => (attempt === 1 ? { status: 401 } : {})])
+    assert.equal((await child.until(isPaused)).pause.cause, 'badKey')
+    await child.command('/resume')
+    assert.equal((await ended(host, child.id)).evidence.ending, 'completed')
+  })
+
+  it('a read-only parent gets a child that cannot write, and the default stays', async () => {
+    const { session } = await inRepository(host)
+    await host.evaluate(
+      (ctx, id) => ctx.agents.get(id).session.append('sandbox/mode', { mode: 'read-only' }),
+      session.id,
+    )
+    const { script, child } = await startFrom(session, [{ calls: [bash('touch written')] }])
+    const { evidence } = await ended(host, child.id)
+    assert.match(toolResults(script.requests[1])[0].text, /read-only/i)
+    assert.deepEqual(evidence.files, [])
+
+    const other = await host.run([{ calls: [bash('touch written')] }])
+    await finished(other, 1)
+    assert.ok(existsSync(join(other.session.cwd, 'written')))
+  })
+
+  it('nothing starts, and nothing is left, when the permissions cannot be set', async () => {
+    const { session } = await inRepository(host)
+    await host.evaluate((ctx, id) => {
+      ctx.permissionPresets.set(ctx.agents.get(id).session, 'danger-full-access')
+      const stop = ctx.on('agent/created', ({ agent }) => {
+        stop()
+        const { append } = agent.session
+        agent.session.append = (type, ...rest) => type === 'sandbox/mode' || append.call(agent.session, type, ...rest)
+      })
+    }, session.id)
+    const script = host.model.script()
+    assert.match((await session.command(`/tasks new ${script.prompt}`)).text, /not started.*has the permissions/)
+    assert.deepEqual([script.requests, await startedFrom(session), branches(session.cwd)], [[], [], ['main']])
+    assert.deepEqual(readdirSync(session.cwd).toSorted(), ['.git', 'README.md'])
+  })
+
+  it("it has its parent's model and preset, through a retry too, and the default stays", async () => {
+    const { session, script } = await inRepository(host)
+    await host.evaluate(async (ctx, id) => {
+      const agent = ctx.agents.get(id)
+      const other = (await ctx.agentPresets.list()).find((preset) => preset.id === 'minimal')
+      await ctx.agentPresets.recompose(agent.ctx, other.id)
+      const steer = async (_, next) => ({ ...(await next()), model: 'deepseek-v4-pro' })
+      agent.ctx.on('agent/request', steer, { prepend: true })
+    }, session.id)
+    await session.prompt(script.prompt)
+    const parent = await finished({ session, script }, 0)
+    const steps = [(_, attempt) => (attempt === 1 ? { status: 500 } : { calls: [work()] })]
+    const { child, script: childScript } = await startFrom(session, steps)
+    await ended(host, child.id)
+    assert.deepEqual(
+      childScript.requests.map(({ body, tools }) => [body.model, tools]),
+      Array.from({ length: 3 }, () => ['deepseek-v4-pro', parent.tools]),
+    )
+    const fresh = await finished(await host.run([]), 0)
+    assert.notEqual(fresh.body.model, 'deepseek-v4-pro')
+    assert.notDeepEqual(fresh.tools, parent.tools)
+  })
+
+  it('uncommitted work stays behind, and the user is told', async () => {
+    const { session } = await inRepository(host)
+    writeFileSync(join(session.cwd, 'README.md'), 'Changed')
+    const { reply, child } = await startFrom(session)
+    assert.match(reply.text, /on the branch task\/do-the-task.*uncommitted work stayed behind/)
+    assert.equal(readFileSync(join((await ended(host, child.id)).worktree.path, 'README.md'), 'utf8'), '# Sample\n')
+  })
+
+  it('outside a repository it runs in the same folder and says so, unless that is switched off', async () => {
+    const session = await host.session()
+    const { reply, child } = await startFrom(session, [{ calls: [bash('touch here')] }])
+    assert.match(reply.text, /no Git repository, so the task works in the same folder/)
+    assert.equal((await ended(host, child.id)).worktree, null)
+    assert.deepEqual(readdirSync(session.cwd), ['here'])
+
+    await changeSettings(host, { 'followUps.worktreeFallback': false })
+    assert.match((await session.command('/tasks new More')).text, /not started.*worktreeFallback is off/)
+    await changeSettings(host, { 'followUps.worktreeFallback': null })
+  })
+
+  it('any other failure of Git starts nothing', async () => {
+    const session = await host.session()
+    mkdirSync(join(session.cwd, '.git'))
+    assert.match((await session.command('/tasks new One')).text, /not started\. Git failed: fatal: not a git repo/)
+    git(session.cwd, 'init')
+    assert.match((await session.command('/tasks new One')).text, /not started.*no commit/)
+    assert.deepEqual([await startedFrom(session), readdirSync(session.cwd)], [[], ['.git']])
+  })
+
+  it('a worktree is removed only once its work is merged', async () => {
+    const { session } = await withSuggestions('one')
+    await session.command('/tasks start 1 1')
+    const { sessionId, worktree } = await ended(host, (await startedFrom(session))[0])
+    assert.match((await session.command('/tasks remove one')).text, /kept\. It has uncommitted changes/)
+    git(worktree.path, 'add', '--all')
+    git(worktree.path, 'commit', '--message', 'Work')
+    assert.match((await startedTask(host, sessionId, 'removeWorktree')).reply.error, /not merged/)
+    git(session.cwd, 'merge', 'task/one')
+    assert.equal((await session.command('/tasks remove task/one')).text, 'The worktree of task/one is removed.')
+    const { view } = await startedTask(host, sessionId)
+    assert.deepEqual([view.worktree.removed, view.evidence.files.length, branches(session.cwd)], [true, 1, ['main']])
+  })
+
+  it('suggestions, links, evidence and a pause are there after kill -9, and the task goes on', async () => {
+    const { session } = await withSuggestions('one', 'two')
+    await session.command('/tasks start 1 1')
+    const first = await ended(host, (await startedFrom(session))[0])
+    const { child, script } = await startFrom(session, [{ stall: 'start' }])
+    await script.requested(0)
+    await child.command('/pause safe stop')
+    const { view } = await followUps(host, session.id)
+
+    await host.restart({ signal: 'SIGKILL' })
+    assert.deepEqual((await followUps(host, session.id)).view, view)
+    assert.deepEqual((await startedTask(host, first.sessionId)).view, first)
+    assert.equal((await followUps(host, child.id)).view.isRun, true)
+    script.release(0)
+    await host.service('resume', child.id)
+    await ended(host, child.id, ({ ending }) => ending === 'completed')
+    assert.match((await followUps(host, session.id, { op: 'startAll' })).reply.text, /already\.\nStarted "Task 1"/)
+  })
+})
