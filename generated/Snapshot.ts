@@ -27,6 +27,10 @@ moreTasks: number,
  */
 news: { [key in string]: number }, settings: Settings, 
 /**
+ * The dotted keys of those that are not at their defaults.
+ */
+changedSettings: Array<string>, 
+/**
  * Trouble with the settings, as sentences for the user.
  */
 settingsProblems: Array<string>, };

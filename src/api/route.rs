@@ -95,6 +95,8 @@ pub struct Snapshot {
     /// For what features outside the core keep: a number that changes when the topic does. Old topics drop out.
     pub news: BTreeMap<String, u64>,
     pub settings: Settings,
+    /// The dotted keys of those that are not at their defaults.
+    pub changed_settings: Vec<String>,
     /// Trouble with the settings, as sentences for the user.
     pub settings_problems: Vec<String>,
 }

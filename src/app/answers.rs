@@ -119,6 +119,7 @@ impl App {
             tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view, lang)).collect(),
             news: self.news.iter().cloned().collect(),
             settings: self.engine.io.settings.clone(),
+            changed_settings: self.preferences.changed_keys(),
             settings_problems: self.preferences.problems_in(lang),
         }
     }

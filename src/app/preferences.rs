@@ -34,9 +34,21 @@ impl Preferences {
     }
 
     pub fn settings(&self) -> Settings {
+        self.own().applied_to(&self.defaults())
+    }
+
+    pub fn changed_keys(&self) -> Vec<String> {
+        self.own().changes_to(&self.defaults())
+    }
+
+    fn own(&self) -> Patch {
         let mut own = self.file.patch.clone();
         own.extend(&self.unsaved);
-        own.applied_to(&self.config.patch.applied_to(&Settings::default()))
+        own
+    }
+
+    fn defaults(&self) -> Settings {
+        self.config.patch.applied_to(&Settings::default())
     }
 
     pub fn lang(&self, settings: &Settings) -> Lang {

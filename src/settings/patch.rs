@@ -97,6 +97,13 @@ impl Patch {
         serde_json::from_value(all).expect("KEYS takes only what the types take")
     }
 
+    /// The keys to which it gives another value than `settings` has.
+    pub fn changes_to(&self, settings: &Settings) -> Vec<String> {
+        let all = serde_json::to_value(settings).expect("settings are plain data");
+        let differs = |key: &str, value| key.split('.').fold(&all, |parent, name| &parent[name]) != value;
+        self.0.iter().filter(|(key, value)| !value.is_null() && differs(key, *value)).map(|it| (*it.0).into()).collect()
+    }
+
     /// Writes these settings into a file's fields, and leaves the others as they were typed.
     pub fn write(&self, fields: &mut Map<String, Value>) {
         for (key, value) in &self.0 {
