@@ -12,6 +12,7 @@ import { notifyOfEvents } from './notifications/notify.ts'
 import { notificationSwitch } from './notifications/switch.ts'
 import { OverviewButton } from './overview/OverviewButton.tsx'
 import { SidebarMark } from './overview/SidebarMark.tsx'
+import { FollowUps } from './planning/FollowUps.tsx'
 import { type Services, ServicesContext } from './services.ts'
 import { SettingsPage } from './settings/SettingsPage.tsx'
 import { addStyles } from './styles.ts'
@@ -25,7 +26,7 @@ export function apply(ctx: ClientContext): void {
   const services: Services = { language, link, sessions: sessionsOf(ctx) }
 
   /** A slot that this DSH does not have is never filled. */
-  function fill<Props extends object>(entry: Omit<SlotEntry, 'id'>, Component: ComponentType<Props>): void {
+  function fill<Props extends object>(entry: SlotEntry, Component: ComponentType<Props>): void {
     const Filling = (props: Props) => (
       <ServicesContext.Provider value={services}>
         <Component {...props} />
@@ -43,6 +44,7 @@ export function apply(ctx: ClientContext): void {
   fill({ name: 'conversation.input.right', order: 0 }, ComposerControls)
   // Above DSH's own bars: its queue is drawn as part of the input below it.
   fill({ name: 'conversation.input.dock', order: -10 }, Dock)
+  fill({ name: 'conversation.input.dock', id: 'task-control-follow-ups', order: -20 }, FollowUps)
   fill({ name: 'sidebar.footer.action', order: 10 }, OverviewButton)
   fill({ name: 'sidebar.session.row.leading', order: 0 }, SidebarMark)
   fill({ name: 'settings.section', order: 60, label: () => TEXTS[language.get()].settings.title }, SettingsPage)

@@ -46,12 +46,12 @@ export function useOutage(): string | undefined {
 }
 
 /** DSH's own title for the session, or else the start of its prompt. */
-export function useTitle(sessionId: string): string {
+export function useTitle(sessionId: string, fallback?: string): string {
   const text = useText()
   const { sessions } = useServices()
   const listed = useSyncExternalStore(sessions.subscribe, () => sessions.titleOf(sessionId))
   const prompt = useLinkState(({ tasks }) => tasks.get(sessionId)?.title)
-  return listed || prompt || text.untitled
+  return listed || prompt || fallback || text.untitled
 }
 
 /** For a session that is not the open one. Only a cut list can lack it, and each new watch starts the poll afresh. */

@@ -5,7 +5,8 @@ type Dispose = () => void
 
 export interface SlotEntry {
   name: string
-  id: string
+  /** Tells our entries in one slot apart. */
+  id?: string
   order: number
   label?: () => string
 }

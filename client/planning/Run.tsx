@@ -2,72 +2,68 @@ import { useState } from 'react'
 import type { Evidence } from '../../generated/Evidence.ts'
 import { Controls } from '../controls/Controls.tsx'
 import { TaskFacts } from '../overview/TaskFacts.tsx'
-import { useServices, useText, useWatchedTask } from '../services.ts'
-import { statusOf } from '../status.ts'
-import { formatTime, joinFacts } from '../text/format.ts'
+import { useText, useTitle, useWatchedTask } from '../services.ts'
+import { isBusy, statusOf } from '../status.ts'
+import { clip, formatTime, joinFacts } from '../text/format.ts'
 import { Button } from '../ui/Button.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { Warnings } from '../ui/Note.tsx'
 import { focusFirstButton, useFocusRescue } from '../ui/use-focus-rescue.ts'
 import { RunResult } from './RunResult.tsx'
 import { Branch, RunNotes } from './RunPlace.tsx'
+import { useOpening } from './use-opening.ts'
 import { useRun } from './use-run.ts'
 
 interface RunProps {
   sessionId: string
+  /** Stands in until the host has answered. */
+  title?: string
   /** For a narrow card that has a title of its own. */
   isCompact?: boolean
 }
 
 /** A started task: its phase and controls while it works, and then its result. */
-export function Run({ sessionId, isCompact = false }: RunProps) {
+export function Run({ sessionId, title: knownTitle, isCompact = false }: RunProps) {
   const text = useText()
-  const { sessions } = useServices()
   const { run, error } = useRun(sessionId)
   const task = useWatchedTask(sessionId)
+  const opening = useOpening(sessionId)
+  const listedTitle = useTitle(sessionId)
   const [element, setElement] = useState<HTMLElement | null>(null)
   const [isOpen, setOpen] = useState(false)
-  const [isMissing, setMissing] = useState(false)
   useFocusRescue(element, focusFirstButton)
-  if (!run) return <Warnings sentences={[error]} />
 
-  const isBusy = task !== undefined && task.phase !== 'idle'
-  const evidence = isBusy ? null : run.evidence
-  const open = () => setMissing(!sessions.open(sessionId))
+  const title = run?.title ?? knownTitle ?? listedTitle
+  const evidence = isBusy(task) ? null : run?.evidence
   return (
     <fieldset
       ref={setElement}
       className="tc-run"
-      aria-label={run.title}
+      aria-label={title}
       data-compact={isCompact}
-      data-status={evidence?.ending ?? (task ? statusOf(task) : 'idle')}
+      data-status={evidence?.ending ?? statusOf(task)}
     >
       <span className="tc-row-mark" />
-      <Button look="title" title={isCompact ? undefined : run.title} onPress={open}>
-        {isCompact ? text.run.open : run.title}
+      <Button look="title" title={isCompact ? undefined : title} onPress={opening.open}>
+        {isCompact ? text.run.open : title}
       </Button>
-      {evidence ? (
-        <Fold isOpen={isOpen} onFold={setOpen}>
-          {text.run.result}
-        </Fold>
-      ) : (
-        <Controls sessionId={sessionId} task={task} label={text.controls.group} />
-      )}
+      <div className="tc-run-actions">
+        {isBusy(task) && <Controls sessionId={sessionId} task={task} label={text.run.controls} />}
+        {evidence && (
+          <Fold isOpen={isOpen} onFold={setOpen}>
+            {text.run.result}
+          </Fold>
+        )}
+      </div>
       <div className="tc-run-facts">
-        <div>
-          {evidence ? (
-            <Ending evidence={evidence} />
-          ) : task ? (
-            <TaskFacts task={task} />
-          ) : (
-            <p className="tc-hint">{text.phase.idle}</p>
-          )}
-        </div>
-        <Branch worktree={run.worktree} />
+        {evidence && <Ending evidence={evidence} />}
+        {!evidence && task && <div><TaskFacts task={task} /></div>}
+        {!evidence && !task && run && <p className="tc-hint">{text.phase.idle}</p>}
+        {run && <Branch worktree={run.worktree} />}
       </div>
       <div className="tc-run-more">
-        <Warnings sentences={[isMissing ? text.run.missing : null, evidence && task?.failure]} />
-        {evidence ? isOpen && <RunResult run={run} evidence={evidence} /> : <RunNotes run={run} />}
+        <Warnings sentences={[error, opening.error, evidence && task?.failure && clip(task.failure, 300)]} />
+        {run && (evidence ? isOpen && <RunResult run={run} evidence={evidence} /> : <RunNotes run={run} />)}
       </div>
     </fieldset>
   )

@@ -48,16 +48,17 @@ export function useNews(topic: string): string | undefined {
   )
 }
 
-/** The answer to `plan`, which is asked again whenever `topic` changes. */
+/** The answer to `plan`, which is asked again whenever `topic` changes, and after an outage. */
 export function usePlan<Request extends Plan>(topic: string, plan: Request): Answer<Request> | undefined {
   const [send, news] = [useSendPlan(), useNews(topic)]
   const [known, setKnown] = useState<{ topic: string; answer: Answer<Request> }>()
+  const isReachable = !useOutage()
   const json = JSON.stringify(plan)
   useEffect(() => {
-    let isWanted = news !== undefined
+    let isWanted = isReachable && news !== undefined
     if (isWanted) void send(JSON.parse(json) as Request).then((answer) => isWanted && setKnown({ topic, answer }))
     return () => void (isWanted = false)
-  }, [send, topic, json, news])
+  }, [send, topic, json, news, isReachable])
   return known?.topic === topic ? known.answer : undefined
 }
 

@@ -5,7 +5,8 @@ import { SHORTCUT } from '../controls/shortcut.ts'
 import { useLinkState, useOutage, useText } from '../services.ts'
 import { Warnings } from '../ui/Note.tsx'
 import { NotificationsRow } from './NotificationsRow.tsx'
-import { ChoiceRow, NumberRow, SwitchRow, TemplateRow } from './rows.tsx'
+import { PlanningRows } from './PlanningRows.tsx'
+import { ChoiceRow, FieldRow, SwitchRow, TemplateRow } from './rows.tsx'
 
 export function SettingsPage() {
   const text = useText().settings
@@ -45,12 +46,13 @@ function Rows({ settings, isEnabled }: { settings: Settings; isEnabled: boolean 
       <div>
         <h3>{text.recoveryTitle}</h3>
         <SwitchRow {...recovery('enabled')} />
-        <NumberRow {...recovery('maxAttempts')} />
+        <FieldRow {...recovery('maxAttempts')} />
         <ChoiceRow {...recovery('afterRestart')} />
         <SwitchRow {...recovery('continueCutOff')} />
-        <NumberRow {...recovery('maxContinuations')} />
+        <FieldRow {...recovery('maxContinuations')} />
         <SwitchRow {...recovery('pauseOnRepetition')} />
       </div>
+      <PlanningRows settings={settings} isEnabled={isEnabled} />
       <div>
         <h3>{text.templatesTitle}</h3>
         <p className="tc-hint">{text.templatesIntro}</p>

@@ -1,6 +1,6 @@
 // One row for each kind of value.
 import { useId } from 'react'
-import { useText } from '../services.ts'
+import { useLinkState, useText } from '../services.ts'
 import { Button } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { Menu } from '../ui/Menu.tsx'
@@ -20,6 +20,8 @@ interface RowProps<Value, Text = SettingText> {
 
 /** A value that Rust gains and the texts lack fails to compile. */
 type ChoiceProps<Value extends string> = RowProps<Value, SettingText & { values: Record<NoInfer<Value>, string> }>
+
+type FieldProps = RowProps<number | string> & { placeholder?: string }
 
 export function ChoiceRow<Value extends string>({ name, text, value, isEnabled }: ChoiceProps<Value>) {
   const { save, error } = useSetting(name)
@@ -57,7 +59,8 @@ export function SwitchRow({ name, text, value, isEnabled }: RowProps<boolean>) {
   return <SettingRow text={text} error={error} control={control} />
 }
 
-export function NumberRow({ name, text, value, isEnabled }: RowProps<number>) {
+/** A number, or a short text. */
+export function FieldRow({ name, text, value, isEnabled, placeholder }: FieldProps) {
   const { field, error } = useTypedSetting(name, String(value))
   // The hint has the range, so it is part of the name.
   const control = (labelling: Labelling) => (
@@ -65,8 +68,10 @@ export function NumberRow({ name, text, value, isEnabled }: RowProps<number>) {
       {...field}
       {...lock(isEnabled)}
       className="tc-input"
-      inputMode="numeric"
+      inputMode={typeof value === 'number' ? 'decimal' : 'text'}
+      placeholder={placeholder}
       autoComplete="off"
+      spellCheck={false}
       aria-labelledby={`${labelling['aria-labelledby']} ${labelling['aria-describedby']}`}
     />
   )
@@ -75,6 +80,7 @@ export function NumberRow({ name, text, value, isEnabled }: RowProps<number>) {
 
 export function TemplateRow({ name, text, value, isEnabled }: RowProps<string, string>) {
   const { field, reset, error } = useTypedSetting(name, value)
+  const isChanged = useLinkState(({ snapshot }) => snapshot?.changedSettings.includes(name))
   const id = useId()
   return (
     <div className="tc-template">
@@ -83,7 +89,7 @@ export function TemplateRow({ name, text, value, isEnabled }: RowProps<string, s
         id={`${id}reset`}
         look="quiet"
         aria-labelledby={`${id}reset ${id}name`}
-        isEnabled={isEnabled}
+        isEnabled={isEnabled && (isChanged || field.value !== value)}
         onPress={reset}
       >
         {useText().settings.reset}

@@ -1,8 +1,10 @@
 import { count } from './count.ts'
 import { planningEn } from './planning/en.ts'
+import { settingsEn } from './settings/en.ts'
 
 export const en = {
   ...planningEn,
+  settings: settingsEn,
   /** For dates and times. */
   locale: 'en',
   units: { hours: 'h', minutes: 'min', seconds: 's' },
@@ -184,64 +186,6 @@ export const en = {
     running: (n: number) => `${n} running`,
     subagent: 'Subagent',
     more: (n: number) => `${count(n, 'older task')} not shown. Pause all and Resume all include them.`,
-  },
-
-  settings: {
-    title: 'Task Control',
-    intro: (key: string) => `Changes apply at once. ${key} pauses or resumes the open task.`,
-    defaultMode: {
-      name: 'Default pause mode',
-      hint: 'What the Pause button and /pause do. Safe lets running calls finish, freeze suspends them, force kills them.',
-      values: { safe: 'Safe', freeze: 'Freeze', force: 'Force' },
-    },
-    safeReasoning: {
-      name: 'Reasoning during a safe pause',
-      hint: 'An answer that is cut off is requested again on resume, which costs its tokens twice.',
-      values: { wait: 'Let it finish', stop: 'Cut it off' },
-    },
-    language: {
-      name: 'Language of command replies',
-      hint: 'For /pause, /resume, /cancel and /jobs. Buttons and bars follow DSH’s language.',
-      values: { auto: 'Automatic', en: 'English', zh: '中文' },
-    },
-    notifications: {
-      name: 'Notifications in this browser',
-      hint: 'When a task pauses by itself, recovers or fails. A DSH tab must stay open.',
-      denied: 'The browser did not allow notifications. Allow them in its settings for this site, then try again.',
-      unsupported: 'This browser offers no notifications here. They need https or localhost.',
-    },
-    recoveryTitle: 'Recovery',
-    recovery: {
-      enabled: {
-        name: 'Recover from failures',
-        hint: 'Retries a model request that DSH gave up on, and pauses on a bad key or an empty balance.',
-      },
-      maxAttempts: { name: 'Retries before pausing', hint: '0 to 100. The waits grow from 3 seconds to 5 minutes.' },
-      afterRestart: {
-        name: 'After DSH restarts',
-        hint: 'A task continues only if it stopped under 15 minutes ago and no call has an unknown outcome.',
-        values: { pause: 'Stay paused', continue: 'Continue' },
-      },
-      continueCutOff: { name: 'Continue cut-off answers', hint: 'When an answer runs into the output limit.' },
-      maxContinuations: { name: 'Continuations for each prompt', hint: '1 to 20.' },
-      pauseOnRepetition: {
-        name: 'Pause on repetition',
-        hint: 'When the same call gives the same result ten times in a row.',
-      },
-    },
-    templatesTitle: 'Messages to the model',
-    templatesIntro: 'How each message begins. The facts, such as which call or job, always follow.',
-    reset: 'Reset',
-    templates: {
-      resumedAfterRestart: 'Resumed after a restart',
-      redirectedAfterRestart: 'New message after a restart',
-      skipped: 'Call skipped',
-      skippedForMessage: 'Call skipped for a new message',
-      jobKilled: 'Background job killed',
-      cutOff: 'Answer cut off',
-      taskContext: 'Background for a started task',
-      suggestTasks: 'Asking for suggestions',
-    },
   },
 }
 

@@ -1,8 +1,10 @@
 import type { Text } from './en.ts'
 import { planningZh } from './planning/zh.ts'
+import { settingsZh } from './settings/zh.ts'
 
 export const zh: Text = {
   ...planningZh,
+  settings: settingsZh,
   locale: 'zh-CN',
   units: { hours: '小时', minutes: '分', seconds: '秒' },
   untitled: '未命名任务',
@@ -183,57 +185,5 @@ export const zh: Text = {
     running: (n) => `${n} 个运行中`,
     subagent: '子代理',
     more: (n) => `另有 ${n} 个较早的任务未显示，“全部暂停”和“全部恢复”对它们同样有效。`,
-  },
-
-  settings: {
-    title: '任务控制',
-    intro: (key) => `更改立即生效。按 ${key} 可暂停或恢复当前任务。`,
-    defaultMode: {
-      name: '默认暂停方式',
-      hint: '用于暂停按钮和 /pause。安全方式会等运行中的调用结束，冻结会挂起它们，强制方式会终止它们。',
-      values: { safe: '安全', freeze: '冻结', force: '强制' },
-    },
-    safeReasoning: {
-      name: '安全暂停时的推理',
-      hint: '被中断的回答会在恢复时重新请求，因此会再消耗一次 token。',
-      values: { wait: '等它结束', stop: '立即中断' },
-    },
-    language: {
-      name: '命令回复的语言',
-      hint: '用于 /pause、/resume、/cancel 和 /jobs。按钮和状态栏跟随 DSH 的语言。',
-      values: { auto: '自动', en: 'English', zh: '中文' },
-    },
-    notifications: {
-      name: '在此浏览器中通知',
-      hint: '任务自行暂停、自动恢复或失败时通知你。需要保留一个 DSH 标签页。',
-      denied: '浏览器未允许通知。请在此网站的浏览器设置中允许通知，然后重试。',
-      unsupported: '此浏览器在当前页面不提供通知。通知需要 https 或 localhost。',
-    },
-    recoveryTitle: '故障恢复',
-    recovery: {
-      enabled: { name: '自动从故障中恢复', hint: '重试 DSH 已放弃的模型请求；密钥无效或余额不足时暂停任务。' },
-      maxAttempts: { name: '暂停前的重试次数', hint: '0 到 100。等待时间从 3 秒逐步增至 5 分钟。' },
-      afterRestart: {
-        name: 'DSH 重启后',
-        hint: '仅当任务停止不足 15 分钟，且没有结果未知的调用时，才会继续。',
-        values: { pause: '保持暂停', continue: '继续运行' },
-      },
-      continueCutOff: { name: '续写被截断的回答', hint: '当回答达到输出上限时。' },
-      maxContinuations: { name: '每条消息的续写次数', hint: '1 到 20。' },
-      pauseOnRepetition: { name: '重复时暂停', hint: '当同一调用连续十次返回相同结果时。' },
-    },
-    templatesTitle: '发给模型的消息',
-    templatesIntro: '每条消息的开头。具体事实（如哪个调用或作业）总会附在其后。',
-    reset: '重置',
-    templates: {
-      resumedAfterRestart: '重启后恢复',
-      redirectedAfterRestart: '重启后收到新消息',
-      skipped: '调用被跳过',
-      skippedForMessage: '调用因新消息被跳过',
-      jobKilled: '后台作业被终止',
-      cutOff: '回答被截断',
-      taskContext: '新任务的背景说明',
-      suggestTasks: '请求任务建议',
-    },
   },
 }

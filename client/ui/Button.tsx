@@ -8,11 +8,16 @@ interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'dis
   onPress?: (button: HTMLButtonElement) => void
 }
 
+let lastPressed: WeakRef<Element> | undefined
+
 /** Greys out with `aria-disabled`: a button with `disabled` would drop the focus that it has. */
 export function Button({ look = 'plain', isEnabled = true, onPress, ...rest }: ButtonProps) {
   function press(event: MouseEvent<HTMLButtonElement>): void {
     // DSH's composer takes the focus on any click that reaches it.
     event.stopPropagation()
+    // The first click of a double click may put another button under the pointer, as Start does with Cancel.
+    if (event.detail > 1 && lastPressed?.deref() !== event.currentTarget) return
+    lastPressed = new WeakRef(event.currentTarget)
     if (isEnabled) onPress?.(event.currentTarget)
   }
 

@@ -1,9 +1,27 @@
 import { count } from '../count.ts'
 
 export const planningEn = {
+  followUps: {
+    title: 'Follow-ups',
+    suggesting: 'Thinking of next tasks…',
+    suggested: (n: number) => `${n} suggested`,
+    ended: (n: number) => `${n} ended`,
+    failed: (n: number) => `${n} failed`,
+    start: 'Start',
+    starting: 'Starting…',
+    startAll: 'Start all',
+    save: 'Save as card',
+    saved: 'On the board',
+    dismiss: 'Dismiss suggestions',
+    origin: 'Parent session',
+    startedFrom: 'Started from',
+    untitledParent: 'its parent session',
+  },
+
   run: {
     open: 'Open session',
     missing: 'DSH cannot open this session. It may have been deleted.',
+    controls: 'Controls of this task',
     branch: 'Branch',
     result: 'Result',
     endings: {

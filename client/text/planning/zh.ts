@@ -1,9 +1,27 @@
 import type { planningEn } from './en.ts'
 
 export const planningZh: typeof planningEn = {
+  followUps: {
+    title: '后续任务',
+    suggesting: '正在思考后续任务…',
+    suggested: (n) => `${n} 条建议`,
+    ended: (n) => `${n} 个已结束`,
+    failed: (n) => `${n} 个已失败`,
+    start: '启动',
+    starting: '正在启动…',
+    startAll: '全部启动',
+    save: '存为卡片',
+    saved: '已加入看板',
+    dismiss: '忽略建议',
+    origin: '来源会话',
+    startedFrom: '来自',
+    untitledParent: '来源会话',
+  },
+
   run: {
     open: '打开会话',
     missing: 'DSH 无法打开此会话，它可能已被删除。',
+    controls: '此任务的控制',
     branch: '分支',
     result: '结果',
     endings: {
