@@ -3,10 +3,11 @@ import { useLinkState, useText } from '../services.ts'
 import { clip } from '../text/format.ts'
 import { Button } from '../ui/Button.tsx'
 import { Fold } from '../ui/Fold.tsx'
+import { Icon } from '../ui/Icon.tsx'
 import { Warnings } from '../ui/Note.tsx'
 import { focusFirstButton, useFocusRescue } from '../ui/use-focus-rescue.ts'
 import type { Offer, Row } from './follow-up-listing.ts'
-import { Run } from './Run.tsx'
+import { type NotesListener, Run } from './Run.tsx'
 import { usePlanAction } from './use-plan.ts'
 
 interface Shared {
@@ -15,12 +16,16 @@ interface Shared {
 }
 
 /** A suggestion, and then the task that it became. */
-export function FollowUpRow({ row, ...shared }: Shared & { row: Row }) {
+export function FollowUpRow({ row, onNotes, ...shared }: Shared & { row: Row; onNotes: NotesListener }) {
   const [item, setItem] = useState<HTMLElement | null>(null)
   useFocusRescue(item, focusFirstButton)
   return (
     <li ref={setItem}>
-      {row.run === null ? <Suggested offer={row} {...shared} /> : <Run sessionId={row.run} title={row.title} />}
+      {row.run === null ? (
+        <Suggested offer={row} {...shared} />
+      ) : (
+        <Run sessionId={row.run} title={row.title} onNotes={onNotes} />
+      )}
     </li>
   )
 }
@@ -32,6 +37,7 @@ function Suggested({ offer: { turn, id, title, prompt }, parentId, isStartingAll
   const [isOpen, setOpen] = useState(false)
   const [isSaved, setSaved] = useState(false)
   const titleId = useId()
+  const saveLabel = isSaved ? text.saved : text.save
 
   const start = () => starting.send({ followUps: { sessionId: parentId, action: { op: 'start', turn, taskId: id } } })
   const save = () =>
@@ -48,8 +54,14 @@ function Suggested({ offer: { turn, id, title, prompt }, parentId, isStartingAll
       <p className={isOpen ? 'tc-hint tc-prose' : 'tc-hint tc-one-line'}>{isOpen ? prompt : clip(prompt, 200)}</p>
       <div className="tc-suggestion-actions">
         {hasBoard && (
-          <Button look="quiet" isEnabled={saving.isReady && !isSaved} onPress={() => void save().then(setSaved)}>
-            {isSaved ? text.saved : text.save}
+          <Button
+            look="quiet"
+            aria-label={saveLabel}
+            isEnabled={saving.isReady && !isSaved}
+            onPress={() => void save().then(setSaved)}
+          >
+            <Icon name={isSaved ? 'check' : 'addCard'} />
+            <span>{saveLabel}</span>
           </Button>
         )}
         <Button isEnabled={starting.isReady && !isStartingAll} onPress={() => void start()}>

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useCallback, useState } from 'react'
 import type { FollowUpsAction } from '../../generated/FollowUpsAction.ts'
 import type { FollowUpsView } from '../../generated/FollowUpsView.ts'
 import { useLinkState, useTask, useText } from '../services.ts'
@@ -10,6 +10,7 @@ import { Warnings } from '../ui/Note.tsx'
 import { focusFirstButton, useFocusRescue } from '../ui/use-focus-rescue.ts'
 import { FollowUpRow } from './FollowUpRow.tsx'
 import { newsOf, rowsOf, summaryOf, waitingIn } from './follow-up-listing.ts'
+import { RunNotes } from './RunPlace.tsx'
 import { useCardFold } from './use-card-fold.ts'
 import { usePlanAction } from './use-plan.ts'
 
@@ -27,6 +28,11 @@ export function FollowUpsCard({ sessionId, view }: { sessionId: string; view: Fo
     phase: own?.phase ?? 'idle',
     isOfInterest: waiting.length > 0 || hasBusyRun,
   })
+  const [notes, setNotes] = useState<string[][]>([])
+  const showNotes = useCallback((added: string[]) => {
+    setNotes((all) => [...all, added])
+    return () => setNotes((all) => all.filter((kept) => kept !== added))
+  }, [])
   const [card, setCard] = useState<HTMLElement | null>(null)
   useFocusRescue(card, focusFirstButton)
 
@@ -34,8 +40,7 @@ export function FollowUpsCard({ sessionId, view }: { sessionId: string; view: Fo
   const heading = (
     <>
       <Icon name="followUp" />
-      <strong>{text.followUps.title}</strong>{' '}
-      <span className="tc-hint tc-one-line">{summary}</span>
+      <strong>{text.followUps.title}</strong> <span className="tc-hint tc-one-line">{summary}</span>
     </>
   )
 
@@ -77,10 +82,17 @@ export function FollowUpsCard({ sessionId, view }: { sessionId: string; view: Fo
         {isOpen && rows.length > 0 && (
           <ul>
             {rows.map((row) => (
-              <FollowUpRow key={row.key} parentId={sessionId} row={row} isStartingAll={startAll.isPending} />
+              <FollowUpRow
+                key={row.key}
+                parentId={sessionId}
+                row={row}
+                isStartingAll={startAll.isPending}
+                onNotes={showNotes}
+              />
             ))}
           </ul>
         )}
+        <RunNotes notes={notes.flat()} />
       </div>
     </section>
   )

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { Evidence } from '../../generated/Evidence.ts'
 import { Controls } from '../controls/Controls.tsx'
 import { TaskFacts } from '../overview/TaskFacts.tsx'
@@ -14,16 +14,21 @@ import { Branch, RunNotes } from './RunPlace.tsx'
 import { useOpening } from './use-opening.ts'
 import { useRun } from './use-run.ts'
 
+/** Returns what takes the notes back. */
+export type NotesListener = (notes: string[]) => () => void
+
 interface RunProps {
   sessionId: string
   /** Stands in until the host has answered. */
   title?: string
   /** For a narrow card that has a title of its own. */
   isCompact?: boolean
+  /** Shows a working task's notes in its place, since tasks that start together have the same ones. */
+  onNotes?: NotesListener
 }
 
 /** A started task: its phase and controls while it works, and then its result. */
-export function Run({ sessionId, title: knownTitle, isCompact = false }: RunProps) {
+export function Run({ sessionId, title: knownTitle, isCompact = false, onNotes }: RunProps) {
   const text = useText()
   const { run, error } = useRun(sessionId)
   const task = useWatchedTask(sessionId)
@@ -35,6 +40,9 @@ export function Run({ sessionId, title: knownTitle, isCompact = false }: RunProp
 
   const title = run?.title ?? knownTitle ?? listedTitle
   const evidence = isBusy(task) ? null : run?.evidence
+  const notes = evidence ? undefined : run?.notes
+  useEffect(() => notes && onNotes?.(notes), [notes, onNotes])
+
   return (
     <fieldset
       ref={setElement}
@@ -45,7 +53,7 @@ export function Run({ sessionId, title: knownTitle, isCompact = false }: RunProp
     >
       <span className="tc-row-mark" />
       <Button look="title" title={isCompact ? undefined : title} onPress={opening.open}>
-        {isCompact ? text.run.open : title}
+        <span>{isCompact ? text.run.open : title}</span>
       </Button>
       <div className="tc-run-actions">
         {isBusy(task) && <Controls sessionId={sessionId} task={task} label={text.run.controls} />}
@@ -57,13 +65,18 @@ export function Run({ sessionId, title: knownTitle, isCompact = false }: RunProp
       </div>
       <div className="tc-run-facts">
         {evidence && <Ending evidence={evidence} />}
-        {!evidence && task && <div><TaskFacts task={task} /></div>}
+        {!evidence && task && (
+          <div>
+            <TaskFacts task={task} />
+          </div>
+        )}
         {!evidence && !task && run && <p className="tc-hint">{text.phase.idle}</p>}
         {run && <Branch worktree={run.worktree} />}
       </div>
       <div className="tc-run-more">
         <Warnings sentences={[error, opening.error, evidence && task?.failure && clip(task.failure, 300)]} />
-        {run && (evidence ? isOpen && <RunResult run={run} evidence={evidence} /> : <RunNotes run={run} />)}
+        {run && evidence && isOpen && <RunResult run={run} evidence={evidence} />}
+        {notes && !onNotes && <RunNotes notes={notes} />}
       </div>
     </fieldset>
   )

@@ -1,5 +1,4 @@
 // Where a started task works.
-import type { RunView } from '../../generated/RunView.ts'
 import type { WorktreeView } from '../../generated/WorktreeView.ts'
 import { useText } from '../services.ts'
 import { Icon } from '../ui/Icon.tsx'
@@ -18,6 +17,6 @@ export function Branch({ worktree }: { worktree: WorktreeView | null }) {
   )
 }
 
-export function RunNotes({ run }: { run: RunView }) {
-  return run.notes.map((note) => <Note key={note}>{note}</Note>)
+export function RunNotes({ notes }: { notes: string[] }) {
+  return [...new Set(notes)].map((note) => <Note key={note}>{note}</Note>)
 }

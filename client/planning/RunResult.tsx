@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'react'
 import type { Evidence } from '../../generated/Evidence.ts'
 import type { RunView } from '../../generated/RunView.ts'
 import { useText } from '../services.ts'
@@ -12,10 +13,18 @@ export function RunResult({ run, evidence }: { run: RunView; evidence: Evidence 
   const removal = usePlanAction()
   const { sessionId, worktree } = run
   const { answer, files, moreFiles, filesProblem } = evidence
+  const result = useRef<HTMLDivElement>(null)
+  // The list around it scrolls, and may end just above the result, or above a refusal.
+  useEffect(() => {
+    const area = result.current?.parentElement
+    const shown = removal.error ? area?.lastElementChild : result.current
+    shown?.scrollIntoView({ block: 'nearest' })
+  }, [removal.error])
+
   return (
     <>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
-      <div className="tc-result" tabIndex={0}>
+      <div ref={result} className="tc-result" tabIndex={0}>
         <p className={answer ? 'tc-prose' : 'tc-hint'}>{answer || text.noAnswer}</p>
         {files.length > 0 && (
           <ul className="tc-files" aria-label={text.changed(files.length + moreFiles)}>
@@ -29,7 +38,7 @@ export function RunResult({ run, evidence }: { run: RunView; evidence: Evidence 
         {moreFiles > 0 && <p className="tc-hint">{text.moreFiles(moreFiles)}</p>}
         {worktree && files.length === 0 && !filesProblem && <p className="tc-hint">{text.unchanged}</p>}
       </div>
-      <RunNotes run={run} />
+      <RunNotes notes={run.notes} />
       {worktree && !worktree.removed && (
         <Button
           isEnabled={removal.isReady}
