@@ -119,11 +119,14 @@ eachHost('an unattended task', { rows: [NO_RETRIES] }, (host) => {
     assert.deepEqual((await settings()).recovery, { ...defaults.recovery, pauseOnRepetition: true })
 
     const template = page.getByRole('textbox', { name: 'Call skipped', exact: true })
+    const reset = button(page, 'Reset Call skipped')
+    assert.ok(await reset.isDisabled())
     await Promise.all([saved(), template.fill('Not today.')])
     await session.command('/resume skip')
     assert.match(resultsIn(await script.requested(1))[0], /^(Error: )?Not today\./)
-    await button(page, 'Reset Call skipped').click()
+    await reset.click()
     await template.filter({ hasText: defaults.templates.skipped }).waitFor()
+    await ui.hasFocus(reset.and(page.locator('[aria-disabled="true"]')))
     await assertSound(ui, '.tc-settings')
     assert.deepEqual((await settings()).templates, defaults.templates)
 
