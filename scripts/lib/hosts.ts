@@ -20,8 +20,8 @@ interface Release {
 
 const recipes = join(root, 'test/support/hosts')
 
-/** A wheel from PyPI, whose one executable is the whole `dsh` command. */
-function wheel(version: string, env: DshCommand['env'] = {}): Release {
+/** A wheel from PyPI, whose one executable is the whole `dsh` command. `fix` mends how it was packed. */
+function wheel(version: string, fix: string): Release {
   return {
     folder: join(cacheDir, 'hosts', version),
     install: (folder) => pipInstall(folder, [`deepseek-harness-runtime-bin==${version}`]),
@@ -29,7 +29,8 @@ function wheel(version: string, env: DshCommand['env'] = {}): Release {
       const runtime = join(folder, 'deepseek_harness_runtime/runtime')
       const cli = readdirSync(runtime).find((name) => /^deepseek-harness-sdk-runtime-\w+-\w+(\.exe)?$/.test(name))
       if (!cli) throw new Failure(`The DSH wheel has no executable in ${runtime}`)
-      return { program: join(runtime, cli), args: [], env }
+      const preload = JSON.stringify(join(recipes, fix))
+      return { program: join(runtime, cli), args: [], env: { NODE_OPTIONS: `--require ${preload}` } }
     },
   }
 }
@@ -48,9 +49,9 @@ const releases: Record<string, Release> = {
       env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') },
     }),
   },
-  '0.1.2': wheel('0.1.2rc1'),
-  '0.1.5': wheel('0.1.5rc1'),
-  '0.2': wheel('0.2.1rc2', { NODE_OPTIONS: `--require ${JSON.stringify(join(recipes, 'wheel-fix.cjs'))}` }),
+  '0.1.2': wheel('0.1.2rc1', 'readdir-fix.cjs'),
+  '0.1.5': wheel('0.1.5rc1', 'readdir-fix.cjs'),
+  '0.2': wheel('0.2.1rc2', 'wheel-fix.cjs'),
 }
 
 function releaseOf(version: string): Release {

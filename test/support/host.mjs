@@ -219,6 +219,8 @@ export class Host extends WebClient {
     const [link] = await withDeadline(Promise.race([ready, died]), describe)
     if (!isWeb) return
     await this.evaluate((ctx) => ctx.loader.await())
+    // Closing an idle connection races with a test reusing it, which then fails with "other side closed".
+    await this.evaluate((ctx) => void (ctx.webServer.server.keepAliveTimeout = 0))
     await this.logIn(link[1])
   }
 
