@@ -1,4 +1,6 @@
 // Sessions as DSH stores and relates them.
+import { glob } from 'node:fs/promises'
+import { basename } from 'node:path'
 import type { Agent, Context } from './types.ts'
 
 /** Set for a subagent only. A fork has a parent too, but is a task of its own. */
@@ -13,8 +15,12 @@ export async function loadAgent(ctx: Context, id: string): Promise<void> {
 }
 
 export async function storedSessionIds(ctx: Context): Promise<Set<string> | undefined> {
-  const stored = await ctx.get('sessionPersistence')?.list()
-  return stored && new Set(stored.map((entry) => ('header' in entry ? entry.header.id : entry.id)))
+  const store = ctx.get('sessionPersistence')
+  if (!store) return undefined
+  const ids = new Set((await store.list()).map((entry) => ('header' in entry ? entry.header.id : entry.id)))
+  // DSH lists no session that it cannot read, such as one of a newer version. Its folder shows that it still exists.
+  if (store.root) for await (const folder of glob('*/*', { cwd: store.root })) ids.add(basename(folder))
+  return ids
 }
 
 /** In code mode too, where the model is offered only the program tool. */

@@ -30,7 +30,7 @@ export interface TurnEnd {
   reason: { kind: string; reason?: { kind: string } }
 }
 
-export type SessionEvent = { time: number } & (
+export type SessionEvent = { time: number; surfaceOp?: 'append' | object } & (
   | { type: 'turn/start' | 'llm/retry' }
   | { type: 'user/message'; data: Message }
   | { type: 'tool/call'; data: { callId: string } }
@@ -167,7 +167,7 @@ interface Services {
   jobs: JobRegistry
   llm: { stream(request: ModelRequest): AsyncIterable<Chunk> }
   loader: { await(): Promise<unknown> }
-  sessionPersistence: { list(): Promise<({ id: string } | { header: { id: string } })[]> }
+  sessionPersistence: { root?: string; list(): Promise<({ id: string } | { header: { id: string } })[]> }
   sessions: { flush(session: Session): Promise<unknown> }
   shell: { resolve(request: { command: string; timeoutMs?: number }): { timeoutMs: number } }
   shellEnv: {

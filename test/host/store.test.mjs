@@ -1,6 +1,16 @@
 // The state folder: settings, records of others, damage, and a second host.
 import assert from 'node:assert/strict'
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
 import {
@@ -21,6 +31,8 @@ import {
 } from '../support/index.mjs'
 
 const snapshotOf = async (host) => (await host.route({ action: { op: 'poll' } })).snapshot
+
+const sessionFolder = (host, { id }) => globSync(join(host.home, 'sessions/*', id))[0]
 
 /** Changes the state folder while the plugin is off. */
 async function whileOff(host, change) {
@@ -165,10 +177,7 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
       (await other.route({ action: { op: 'resume', target: { sessionId: task.session.id } } })).reply.error,
       /could not open the session/,
     )
-    const sessions = join(host.home, 'sessions')
-    for (const name of readdirSync(sessions, { recursive: true }).filter((path) => path.endsWith(deleted.session.id))) {
-      rmSync(join(sessions, name), { recursive: true, force: true })
-    }
+    rmSync(sessionFolder(host, deleted.session), { recursive: true })
     await giveItAChance(other)
     assert.ok(existsSync(recordPath(host, deleted.session.id)))
 
@@ -178,6 +187,24 @@ eachHost('the state folder', { rows: [{ id: 'task-control', config: { safeReason
     await task.session.command('/resume')
     await finished(task, 1)
     await forgotten(host, deleted.session.id)
+  })
+
+  it('the record of a session that this DSH cannot read is kept, and that of a deleted one is removed', async () => {
+    const [unreadable, deleted] = [await pausedBetweenSteps(host), await pausedBetweenSteps(host)]
+    await host.stop()
+    const folder = sessionFolder(host, unreadable.session)
+    // A later version names its logs differently.
+    const logs = readdirSync(folder).map((name) => [join(folder, name), join(folder, `later-${name}`)])
+    for (const [name, later] of logs) renameSync(name, later)
+    rmSync(sessionFolder(host, deleted.session), { recursive: true })
+    await host.restart()
+    await host.service('list')
+    await forgotten(host, deleted.session.id)
+    assert.equal((await unreadable.session.state()).paused, true)
+
+    for (const [name, later] of logs) renameSync(later, name)
+    await unreadable.session.command('/resume')
+    await finished(unreadable, 1)
   })
 
   it('the frozen record of format 1 opens whole', async () => {
