@@ -7,7 +7,7 @@ import { toMail } from './messages.ts'
 import type { Answer, Session, SessionEvent, TurnEnd } from './types.ts'
 
 /** The codes of results that DSH wrote in place of a call's own, and whether the call had started. */
-const STAND_INS = new Map([
+const STAND_INS = new Map<string | undefined, boolean>([
   ['TOOL_OUTCOME_UNKNOWN', true],
   ['ABORTED', true],
   ['TOOL_NOT_STARTED', false],
@@ -35,64 +35,66 @@ export function tokensOf({ usage }: Answer): number {
 /** Reads back to the start of the turn that was open at `since`. */
 export function readLogTail(session: Session, since: number): LogTail {
   const tail: LogTail = {
+    ...readLastStep(session, since),
     deliveredMessages: [],
-    finishedCalls: [],
-    openCalls: [],
     answers: [],
     answeredTurnAt: null,
     ending: 'byItself',
     lastActivityAt: 0,
     lastResultAt: 0,
   }
-  const hadStarted = new Map<string, boolean>()
   let isLastTurn = true
-  for (const event of newestFirst(session)) {
-    const isLastStep = tail.answers.length === 0
+  for (const event of newestFirst(session, since)) {
     if (event.type === 'turn/end' && isLastTurn) {
       tail.ending = endingOf(event.data)
       tail.lastActivityAt = event.time
     } else if (event.type === 'user/message') {
       tail.deliveredMessages.push(event.data.id)
-    } else if (event.type === 'tool/result') {
-      const callId = event.data.message.source.callId.toWellFormed()
-      const standIn = STAND_INS.get(event.data.error?.code ?? '')
-      if (standIn === undefined) tail.lastResultAt ||= event.time
-      if (isLastStep && standIn === undefined) tail.finishedCalls.push(callId)
-      else if (isLastStep && standIn !== undefined) hadStarted.set(callId, standIn)
+    } else if (event.type === 'tool/result' && !STAND_INS.has(event.data.error?.code)) {
+      tail.lastResultAt ||= event.time
     } else if (event.type === 'assistant/message') {
-      const open = isLastStep && isLastTurn ? callsOf(event.data).filter(({ callId }) => hadStarted.has(callId)) : []
-      for (const call of open) tail.openCalls.push([call, hadStarted.get(call.callId) === true])
       tail.answers.push([event.time, tokensOf(event.data)])
     } else if (event.type === 'turn/start') {
       isLastTurn = false
-      if (!isLastStep) tail.answeredTurnAt ??= event.time
-      if (event.time <= since) break
+      if (tail.answers.length > 0) tail.answeredTurnAt ??= event.time
     }
   }
   return tail
 }
 
 /** Where the last turn of a live agent stands: its prompt, and the calls that have no result yet. */
-export function readLastTurn(session: Session): {
-  prompt: Mail | null
-  openCalls: [ToolCall, boolean][]
-  ending: Ending
-} {
-  const progress = new Map<string, 'started' | 'finished'>()
+export function readLastTurn(session: Session): Pick<LogTail, 'openCalls' | 'ending'> & { prompt: Mail | null } {
   let prompt: Mail | null = null
-  let openCalls: [ToolCall, boolean][] | undefined
-  for (const event of newestFirst(session)) {
-    if (event.type === 'turn/start') break
+  for (const event of newestFirst(session, Infinity)) {
     if (event.type === 'turn/end') return { prompt: null, openCalls: [], ending: endingOf(event.data) }
-    if (event.type === 'tool/result') progress.set(event.data.message.source.callId, 'finished')
-    if (event.type === 'tool/call' && !progress.has(event.data.callId)) progress.set(event.data.callId, 'started')
     if (event.type === 'user/message' && event.data.source.kind === 'user') prompt = toMail(event.data, 'next-turn')
-    if (event.type === 'assistant/message') {
-      const open = callsOf(event.data).filter(({ callId }) => progress.get(callId) !== 'finished')
-      openCalls ??= open.map((call) => [call, progress.has(call.callId)])
+  }
+  return { prompt, openCalls: readLastStep(session, Infinity).openCalls, ending: 'cutShort' }
+}
+
+/** How far the calls of the last answer got. They are open only if no turn has started since. */
+function readLastStep(session: Session, since: number): Pick<LogTail, 'finishedCalls' | 'openCalls'> {
+  const finished = new Set<string>()
+  const started = new Map<string, boolean>()
+  let [hasEnded, isLastTurn] = [false, true]
+  let calls: ToolCall[] = []
+  for (const event of newestFirst(session, since)) {
+    if (event.type === 'turn/end') hasEnded = true
+    else if (event.type === 'turn/start') isLastTurn = false
+    else if (event.type === 'tool/call' && !hasEnded) started.set(event.data.callId.toWellFormed(), true)
+    else if (event.type === 'tool/result') {
+      const callId = event.data.message.source.callId.toWellFormed()
+      const hadStarted = hasEnded ? STAND_INS.get(event.data.error?.code) : undefined
+      if (hadStarted === undefined) finished.add(callId)
+      else started.set(callId, hadStarted)
+    } else if (event.type === 'assistant/message') {
+      if (isLastTurn) calls = callsOf(event.data)
+      break
     }
   }
-  return { prompt, openCalls: openCalls ?? [], ending: 'cutShort' }
+  const isOpen = ({ callId }: ToolCall) => (hasEnded ? started.has(callId) : !finished.has(callId))
+  const openCalls = calls.filter(isOpen).map((call): [ToolCall, boolean] => [call, started.get(call.callId) === true])
+  return { finishedCalls: [...finished], openCalls }
 }
 
 function endingOf({ reason }: TurnEnd): Ending {
@@ -100,10 +102,14 @@ function endingOf({ reason }: TurnEnd): Ending {
   return reason.kind === 'interrupted' ? 'cutShort' : 'byItself'
 }
 
-export function* newestFirst(session: Session): Iterable<SessionEvent> {
+/** Ends with the start of the turn that was open at `since`. */
+export function* newestFirst(session: Session, since = -Infinity): Iterable<SessionEvent> {
   const events = session.eventAt ? undefined : session.events
   for (let seq = session.seq - 1; seq >= 0; seq--) {
     const event = events ? events[seq] : session.eventAt?.(seq)
-    if (event) yield event
+    // A compaction logs shortened copies of old results, whose call ids a model may have used again since.
+    if (!event || typeof event.surfaceOp === 'object') continue
+    yield event
+    if (event.type === 'turn/start' && event.time <= since) return
   }
 }
