@@ -7,7 +7,7 @@ import { after, before, describe, it } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { root, stagedPackage } from '../../scripts/lib/paths.ts'
 import { runDsh } from '../support/dsh-cli.mjs'
-import { hostVersions, startHost } from '../support/index.mjs'
+import { finished, hostVersions, inCall, isPaused, mentions, pauseNow, startHost, work } from '../support/index.mjs'
 
 const scratch = mkdtempSync(join(tmpdir(), 'dsh-install-'))
 const repository = join(scratch, 'repository')
@@ -62,19 +62,64 @@ before(() => {
 
 after(() => rmSync(scratch, { recursive: true, force: true }))
 
+const plugin = (version, { home }, ...args) => runDsh(version, ['plugin', '--profile', 'web', ...args], { home, env })
+
+async function hostWith(t, version, source) {
+  const beforeBoot = (host) => plugin(version, host, 'add', source)
+  const host = await startHost(version, { plugin: false, env, beforeBoot })
+  t.after(() => host.close())
+  return host
+}
+
 for (const version of hostVersions) {
   describe(`installing (DSH ${version})`, () => {
     for (const source of ['a git URL', 'a packed tarball']) {
       it(`works from ${source} at the first try, with no Rust`, async (t) => {
-        const add = ({ home }) => runDsh(version, ['plugin', '--profile', 'web', 'add', sources[source]], { home, env })
-        const host = await startHost(version, { plugin: false, env, beforeBoot: add })
-        t.after(() => host.close())
-
+        const host = await hostWith(t, version, sources[source])
         const session = await host.session()
         assert.equal((await session.state()).status, 'idle')
         assert.ok(existsSync(join(host.pluginDir, 'dist/client.js')))
         assert.ok(!existsSync(join(host.pluginDir, 'src')), 'only the build output is installed')
       })
     }
+
+    it('works from a linked folder, and once removed leaves a paused session usable', async (t) => {
+      const host = await hostWith(t, version, `link:${repository}`)
+      const { session, script } = await host.run([{ text: 'A long answer', stall: 'middle', calls: [work()] }])
+      await script.requested(0)
+      await pauseNow(session, '/pause stop')
+      await session.command('/resume')
+      await script.requested(0, 2)
+      await session.command('/pause')
+      script.release(0)
+      await session.until(isPaused)
+
+      await host.stop()
+      await plugin(version, host, 'remove', 'dsh-task-control')
+      await host.restart()
+      await assert.rejects(session.command('/task-control'), /no such command/)
+      const next = host.model.script([])
+      await session.prompt(next.prompt)
+      assert.deepEqual(mentions(await next.requested(0), [script.prompt]), [script.prompt])
+    })
+
+    const skip = !process.env.JAVASCRIPT_PLUGIN && 'JAVASCRIPT_PLUGIN names no checkout of that plugin'
+    it('replaces the JavaScript plugin, and takes over its pause and its settings', { skip }, async (t) => {
+      const host = await hostWith(t, version, `git+${pathToFileURL(process.env.JAVASCRIPT_PLUGIN)}`)
+      await host.post('/task-control/settings', { defaultMode: 'force', safeReasoning: 'stop' })
+      const { session, script, call } = await inCall(host)
+      await session.command('/pause')
+      await session.idle()
+
+      await host.stop()
+      await plugin(version, host, 'add', sources['a git URL'])
+      await host.restart()
+      const { settings } = (await host.route({ action: { op: 'poll' } })).snapshot
+      assert.deepEqual([settings.defaultMode, settings.safeReasoning], ['force', 'stop'])
+      const { paused, interruptedTool } = await session.state()
+      assert.deepEqual([paused, JSON.parse(interruptedTool.arguments).key], [true, call.key])
+      await session.command('/resume skip')
+      assert.match(JSON.stringify((await finished({ session, script }, 1)).messages), /chose to skip/)
+    })
   })
 }

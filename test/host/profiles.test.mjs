@@ -1,6 +1,6 @@
 // Other ways to run DSH: with approvals, headless, in code mode, with no addon, and without the plugin.
 import assert from 'node:assert/strict'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import {
@@ -9,7 +9,6 @@ import {
   finished,
   giveItAChance,
   hostVersions,
-  inCall,
   isIdle,
   isPaused,
   KILLED,
@@ -17,9 +16,10 @@ import {
   pausedBetweenSteps,
   pausedWithHeld,
   pauseNow,
+  poll,
   RAN_ONCE,
+  readRecord,
   sendAsPlugin,
-  stallBeforeStep,
   startHeadless,
   startHost,
   toolResults,
@@ -116,18 +116,36 @@ eachHost('work beyond the gates', (host) => {
     assert.deepEqual(host.work.runs(task.second.key), RAN_ONCE)
   })
 
-  it("DSH's own work before a step, such as a compaction, finishes before the pause lands", async () => {
-    const task = await inCall(host)
-    const compaction = await stallBeforeStep(host, task.session.id)
-    host.work.release(task.call.key)
-    await compaction.started()
-    assert.match((await task.session.command('/pause')).text, /^Pausing/)
-    await compaction.end()
-    await task.session.until(isPaused)
-    assert.equal(task.script.requests.length, 1)
-    await task.session.command('/resume')
-    await finished(task, 1)
-  })
+  const asksForSummary = ({ messages }) => messages.at(-1).text.includes('compaction engine')
+  const COMPACTIONS = {
+    'before a step': { text: 'x'.repeat(800_000), calls: [work()], usage: { input: 990_000 } },
+    'after a request that was too long': {
+      status: 400,
+      body: { error: { message: 'maximum context length exceeded' } },
+    },
+  }
+  for (const [when, cause] of Object.entries(COMPACTIONS)) {
+    it(`a compaction ${when} finishes before even a forced pause lands`, async () => {
+      const summary = Promise.withResolvers()
+      const orSummary = (step) => (request) => (asksForSummary(request) ? summary.promise : step)
+      // The summary takes the place of the prompt, and so names the script of what follows.
+      const rest = host.model.script([{}, {}].map(orSummary))
+      const plan = [{ text: 'x'.repeat(20_000), calls: [work()] }, cause, {}]
+      const { session, script } = await host.run(plan.map(orSummary))
+      const compaction = await poll(() => script.requests.find(asksForSummary), 'a compaction')
+      assert.match((await session.command('/pause force')).text, /^Pausing/)
+      summary.resolve({ text: rest.prompt })
+      await session.until(isPaused)
+      const isSummary = ({ type }) => type === 'compaction/summary'
+      assert.deepEqual([compaction.closedEarly, (await session.events()).some(isSummary)], [false, true])
+
+      const stepsOfTurn = () => rest.requests.filter((request) => !asksForSummary(request))
+      assert.equal(stepsOfTurn().length, 0)
+      await session.command('/resume')
+      await session.until(isIdle)
+      assert.equal(stepsOfTurn().length, 1)
+    })
+  }
 
   /** A task whose call has started a subagent of a provider outside DSH. */
   async function withExternalSubagent() {
@@ -202,6 +220,17 @@ for (const version of hostVersions) {
       assert.match(host.log(), why)
       assert.match((await session.command('/pause')).text, why)
       assert.match((await host.route({ action: { op: 'poll' } })).reply.error, why)
+    })
+
+    it('with no DSH_HOME, a pause is stored under ~/.dsh', async (t) => {
+      const beforeBoot = ({ home }) => {
+        mkdirSync(join(home, '../user'), { recursive: true })
+        symlinkSync(home, join(home, '../user/.dsh'))
+      }
+      const host = await startHost(version, { env: { DSH_HOME: undefined }, beforeBoot })
+      t.after(() => host.close())
+      const { session } = await pausedBetweenSteps(host)
+      assert.equal(readRecord(host, session.id).home, join(host.home, '../user/.dsh'))
     })
 
     it('a session that used every feature opens and continues without the plugin', async (t) => {

@@ -22,7 +22,9 @@ import {
 const ROUTE = '/api/task-control'
 const JSON_TYPE = { 'content-type': 'application/json' }
 
-eachHost('the service and the route', (host) => {
+const TRUSTED = ['--trusted-host', 'any-port.example', 'one-port.example:8443']
+
+eachHost('the service and the route', { args: TRUSTED }, (host) => {
   it('pause, state and resume answer synchronously, and take effect at once', async () => {
     const task = await inCall(host)
     const answers = await host.evaluate((ctx, id) => {
@@ -227,6 +229,23 @@ eachHost('the service and the route', (host) => {
     assert.equal(await status({ origin: new URL(host.url).origin }, { body: body.padEnd(1024 * 1024) }), 200)
     await session.idle()
     assert.deepEqual(host.work.runs(call.key), KILLED)
+  })
+
+  it("the route admits the trusted hosts that DSH's own API admits", async () => {
+    const isRefused = async (path, name, origin = `http://${name}`) =>
+      (await host.rawRequest(path, { body: {}, headers: { host: name, origin } })).status === 403
+    for (const [expected, ...from] of [
+      [false, 'any-port.example'],
+      [false, 'ANY-PORT.example:1234'],
+      [false, 'one-port.example:8443'],
+      [true, 'one-port.example:1234'],
+      [true, 'one-port.example'],
+      [true, 'sub.any-port.example'],
+      [true, 'any-port.example', 'http://one-port.example:8443'],
+    ]) {
+      const refusals = [await isRefused(ROUTE, ...from), await isRefused('/api/commands/execute', ...from)]
+      assert.deepEqual(refusals, [expected, expected], from.join(' from '))
+    }
   })
 
   it('a poll waits, and returns with the change', async () => {

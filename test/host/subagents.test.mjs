@@ -10,6 +10,7 @@ import {
   KILLED,
   mentions,
   NEVER_RAN,
+  pauseNow,
   poll,
   RAN_ONCE,
   subagent,
@@ -27,6 +28,9 @@ async function withChild(host, delegate) {
   return { ...task, child, first, second }
 }
 
+const subagentsGone = (host, sessionId) =>
+  poll(async () => (await subagentsOf(host, sessionId)).length === 0, 'the subagents to go', 50)
+
 const workflow = (child) => ({
   name: 'workflow',
   arguments: {
@@ -41,7 +45,7 @@ eachHost('subagents', (host) => {
     'a foreground subagent': subagent,
     'a background subagent': (child) => subagent(child, { background: true }),
     "a workflow's agent": workflow,
-    ...(host.version === '0.1' && { "a subagent's subagent": viaMiddle }),
+    "a subagent's subagent": viaMiddle,
   }
 
   for (const [kind, delegate] of Object.entries(KINDS)) {
@@ -89,7 +93,7 @@ eachHost('subagents', (host) => {
       const { session, child, first } = await withChild(host, delegate)
       assert.match((await session.command('/cancel')).text, /Killed: work[^]*Stopped \d subagent/)
       await session.until(isIdle)
-      await poll(async () => (await subagentsOf(host, session.id)).length === 0, 'the subagents to go', 50)
+      await subagentsGone(host, session.id)
       await giveItAChance(host)
       assert.deepEqual([host.work.runs(first.key), child.requests.length, await session.turns()], [KILLED, 1, 1])
     })
@@ -153,6 +157,45 @@ eachHost('subagents', (host) => {
     assert.deepEqual([child.requests.length, (await host.service('state', sessionId)).phase], [1, 'paused'])
     assert.equal((await host.service('resume', sessionId)).ok, true)
     await child.requested(2)
+  })
+
+  it("after a cancel, a person's message reaches a subagent, whose report does not restart the task", async () => {
+    const { session } = await withChild(host, (script) => subagent(script, { background: true }))
+    const [{ sessionId }] = await subagentsOf(host, session.id)
+    await session.command('/cancel')
+    await subagentsGone(host, session.id)
+
+    const call = work()
+    const message = host.model.script([{ calls: [call] }])
+    await session.promptSubagent(sessionId, message.prompt)
+    await message.requested(1)
+    await subagentsGone(host, session.id)
+    await giveItAChance(host)
+    assert.deepEqual([host.work.runs(call.key), await session.turns()], [RAN_ONCE, 1])
+  })
+
+  it('a fork is a task of its own, with its own commands', async () => {
+    const first = await host.run([])
+    await finished(first, 0)
+    const tasks = []
+    for (const session of [first.session, await first.session.fork()]) {
+      const call = work({ hold: true })
+      const script = host.model.script([{ calls: [call] }])
+      await session.prompt(script.prompt)
+      await host.work.started(call.key)
+      tasks.push({ session, script, call })
+    }
+    const [original, fork] = tasks
+    await pauseNow(original.session, '/pause force')
+    const { phase, parentId } = await fork.session.state()
+    assert.deepEqual([phase, parentId, host.work.runs(fork.call.key).aborted], ['running', null, 0])
+
+    await fork.session.command('/pause')
+    await original.session.command('/cancel')
+    host.work.release(fork.call.key)
+    await fork.session.until(isPaused)
+    await fork.session.command('/resume')
+    assert.equal(toolResults(await finished(fork, 1))[0].text, 'did the work')
   })
 
   it("DSH's Stop on a paused task also ends its held subagents", async () => {
