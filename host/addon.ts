@@ -25,7 +25,8 @@ export interface Core {
   save(): [written: Promise<Finished>, agents: string[]] | null
   survey(): Promise<Finished>
   signal(): Promise<Finished> | null
-  boot(canOpenSessions: boolean): Promise<Finished>
+  thawAbandoned(): Promise<Finished>
+  findDue(): Promise<Finished>
   reply(ticket: number, texts: string[]): void
   finish(finished: Finished): void
   provide(ctx: Context, subscribe: TaskControl['subscribe']): void

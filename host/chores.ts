@@ -29,14 +29,9 @@ export class Chores {
     return this.#drain('signal', () => this.#link.core.signal())
   }
 
-  survey(): Promise<void> {
-    const once = [() => this.#link.core.survey()]
-    return this.#drain('survey', () => once.pop()?.())
-  }
-
-  boot(canOpenSessions: boolean): Promise<void> {
-    const once = [() => this.#link.core.boot(canOpenSessions)]
-    return this.#drain(`boot ${canOpenSessions}`, () => once.pop()?.())
+  once(chore: 'survey' | 'thawAbandoned' | 'findDue'): Promise<void> {
+    const once = [() => this.#link.core[chore]()]
+    return this.#drain(chore, () => once.pop()?.())
   }
 
   /** One session at a time, so that the host stays responsive. */

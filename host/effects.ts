@@ -29,7 +29,7 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     case 'save':
       return void link.chores.save()
     case 'survey':
-      return void link.chores.survey()
+      return void link.chores.once('survey')
     case 'changed':
       return link.subscribers.notify(effect.sessions)
     case 'languageChanged':
@@ -39,7 +39,7 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     case 'warn':
       return link.warn(effect.text)
     case 'cutRequest':
-      return link.cutters.get(effect.agent)?.abort()
+      return link.connections.get(effect.agent)?.cut()
     case 'killCall':
       return link.killers.get(callKey(effect.agent, effect.callId))?.abort()
     case 'stopExternal':

@@ -59,9 +59,9 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
     return { answer, status: answer.snapshot === null && answer.reply !== null ? 400 : 200 }
   })
 
-  void link.chores.boot(false)
+  void link.chores.once('thawAbandoned')
   // Only a profile with a page can open stored sessions, and only once all its plugins are there.
   ctx.inject(['connection'], () => {
-    Promise.resolve(ctx.get('loader')?.await()).then(() => link.chores.boot(true), link.warn)
+    Promise.resolve(ctx.get('loader')?.await()).then(() => link.chores.once('findDue'), link.warn)
   })
 }

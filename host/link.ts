@@ -8,6 +8,7 @@ import type { Addon, Core } from './addon.ts'
 import { Chores } from './chores.ts'
 import type { Context } from './dsh/types.ts'
 import { perform } from './effects.ts'
+import type { Connection } from './hooks/connection.ts'
 import { Subscribers } from './subscribers.ts'
 
 const PASS: Verdict = { kind: 'pass' }
@@ -16,8 +17,8 @@ export class Link {
   readonly core: Core
   readonly chores: Chores
   readonly subscribers: Subscribers
-  /** By agent: cuts its model request. */
-  readonly cutters = new Map<string, AbortController>()
+  /** By agent: carries its model request. */
+  readonly connections = new Map<string, Connection>()
   /** By `callKey`: kills the call. */
   readonly killers = new Map<string, AbortController>()
   onLanguageChanged?: () => void

@@ -2,6 +2,7 @@
 import type { Ending } from '../../generated/Ending.ts'
 import type { LogTail } from '../../generated/LogTail.ts'
 import type { Mail } from '../../generated/Mail.ts'
+import type { Tokens } from '../../generated/Tokens.ts'
 import type { ToolCall } from '../../generated/ToolCall.ts'
 import { toMail } from './messages.ts'
 import type { Answer, Session, SessionEvent, TurnEnd } from './types.ts'
@@ -24,12 +25,13 @@ export function callsOf({ message }: Answer): ToolCall[] {
     }))
 }
 
-/** Tokens read from the provider's cache are left out: they are the same history again at every step. */
-export function tokensOf({ usage }: Answer): number {
-  return (
-    Math.max(0, Math.round((usage?.inputTokens ?? 0) + (usage?.cacheWriteTokens ?? 0) + (usage?.outputTokens ?? 0))) ||
-    0
-  )
+export function tokensOf({ usage }: Answer): Tokens {
+  const count = (reported?: number) => (reported && Number.isFinite(reported) ? reported : 0)
+  return {
+    input: count(usage?.inputTokens),
+    cacheWrite: count(usage?.cacheWriteTokens),
+    output: count(usage?.outputTokens),
+  }
 }
 
 /** Reads back to the start of the turn that was open at `since`. */

@@ -95,6 +95,10 @@ export interface Failure {
   providerRetryAfterMs?: number
 }
 
+export interface Llm {
+  stream(request: ModelRequest): AsyncIterable<Chunk>
+}
+
 export interface Chunk {
   type: string
   reason?: { kind: string; failure?: Failure }
@@ -212,7 +216,7 @@ interface Events {
   'commands/change'(): void
   'goal/changed'(payload: { agent: Agent }): void
   'internal/status'(fiber: Fiber): void
-  'llm/stream'(request: ModelRequest, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
+  'llm/stream'(this: Llm, request: ModelRequest, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
   'session/event'(session: Session, event: SessionEvent): void
   'subagent/start'(run: { id: string; local: boolean; provider: string }): void
   'subagent/end'(run: { id: string }): void
@@ -231,7 +235,11 @@ export interface Context extends Pick<Services, 'agents'> {
   logger: { warn(format: string, text: string): void }
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject<Name extends keyof Services>(names: Name[], plugin: (ctx: Context & Pick<Services, Name>) => void): unknown
-  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Disposer
+  on<Name extends keyof Events>(
+    name: Name,
+    listener: Events[Name],
+    options?: { prepend?: boolean; global?: boolean },
+  ): Disposer
   effect(register: () => Disposer | Iterable<Disposer>): Disposer
   waterfall(scope: object, name: 'tools/execute', exec: Execution, body: Next<ToolResult>): Promise<ToolResult>
 }

@@ -2,6 +2,7 @@
 import type { Context, Disposer, Question } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 import { currentCall } from './calls.ts'
+import { FIRST } from './order.ts'
 
 export function* gateAnswers(ctx: Context, link: Link): Iterable<Disposer> {
   async function holdAnswer(question: Question, next: () => Promise<unknown>): Promise<unknown> {
@@ -16,6 +17,6 @@ export function* gateAnswers(ctx: Context, link: Link): Iterable<Disposer> {
     }
   }
 
-  yield ctx.on('approval/request', holdAnswer, { prepend: true })
-  yield ctx.on('user-questions/request', holdAnswer, { prepend: true })
+  yield ctx.on('approval/request', holdAnswer, FIRST)
+  yield ctx.on('user-questions/request', holdAnswer, FIRST)
 }

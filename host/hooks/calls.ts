@@ -3,6 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Gate } from '../../generated/Gate.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
+import { FIRST } from './order.ts'
 import { withJobReported } from './processes.ts'
 
 /** The model's call that the current code runs for. It names the owner of a subagent or a question. */
@@ -61,7 +62,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       // DSH itself refuses an aborted call. The policies below might first ask a person or a model about it.
       return exec.signal.aborted ? { kind: 'allow' } : next()
     },
-    { prepend: true },
+    FIRST,
   )
 
   yield ctx.on(
@@ -79,7 +80,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       }
       return run(exec.agent.id, exec, next, again)
     },
-    { prepend: true },
+    FIRST,
   )
 }
 

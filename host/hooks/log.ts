@@ -3,12 +3,17 @@ import type { HostEvent } from '../../generated/HostEvent.ts'
 import { callsOf, tokensOf } from '../dsh/log.ts'
 import type { Context, Disposer, SessionEvent } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
+import { EVERYWHERE } from './order.ts'
 
 export function* followLog(ctx: Context, link: Link): Iterable<Disposer> {
-  yield ctx.on('session/event', (session, logged) => {
-    const event = translate(logged)
-    if (event) link.tellFromLog(session.id, event)
-  })
+  yield ctx.on(
+    'session/event',
+    (session, logged) => {
+      const event = translate(logged)
+      if (event) link.tellFromLog(session.id, event)
+    },
+    EVERYWHERE,
+  )
 }
 
 function translate(event: SessionEvent): HostEvent | undefined {

@@ -2,6 +2,7 @@
 import { takeForStep } from '../dsh/inbox.ts'
 import type { Context, Disposer } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
+import { FIRST } from './order.ts'
 
 export function* gateSteps(ctx: Context, link: Link): Iterable<Disposer> {
   const watched = new WeakSet<AbortSignal>()
@@ -26,6 +27,6 @@ export function* gateSteps(ctx: Context, link: Link): Iterable<Disposer> {
       }
       return next()
     },
-    { prepend: true },
+    FIRST,
   )
 }

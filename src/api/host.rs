@@ -82,7 +82,7 @@ pub enum Event {
     /// The model's answer is complete, with the calls that it makes.
     Replied {
         calls: Vec<ToolCall>,
-        tokens: u64,
+        tokens: Tokens,
     },
     /// The output limit cut the answer off.
     CutOff,
@@ -104,6 +104,16 @@ pub enum Event {
     Tick {
         at: Millis,
     },
+}
+
+/// What the provider reported for one answer.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Tokens {
+    pub input: f64,
+    pub cache_write: f64,
+    pub output: f64,
 }
 
 /// A place where the agent asks whether it may go on.
@@ -212,7 +222,7 @@ pub struct LogTail {
     pub last_activity_at: Millis,
     pub last_result_at: Millis,
     /// When each answer came, and the tokens that it used.
-    pub answers: Vec<(Millis, u64)>,
+    pub answers: Vec<(Millis, Tokens)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

@@ -1,9 +1,10 @@
 //! Joins the state machine, the store and the settings. Every way in ends in `App::execute`.
 
 mod answers;
-mod disk;
+mod chores;
 mod features;
 mod preferences;
+mod records;
 mod requests;
 mod signals;
 mod waiters;
@@ -13,7 +14,7 @@ use std::mem;
 use std::sync::Arc;
 
 pub use self::answers::to_json;
-pub use self::disk::{Chore, ChoreResult};
+pub use self::chores::{Chore, ChoreResult};
 use self::preferences::Preferences;
 pub use self::requests::ServiceCall;
 use self::signals::Signaller;

@@ -73,8 +73,13 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn boot(&self, env: &Env, can_open_sessions: bool) -> Result<AsyncTask<Background>> {
-        self.bridge.run(env, |app| Background::start(app.start_boot(can_open_sessions)))
+    pub fn thaw_abandoned(&self, env: &Env) -> Result<AsyncTask<Background>> {
+        self.bridge.run(env, |app| Background::start(app.start_thawing()))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn find_due(&self, env: &Env) -> Result<AsyncTask<Background>> {
+        self.bridge.run(env, |app| Background::start(app.start_finding_due()))
     }
 
     #[napi(catch_unwind)]

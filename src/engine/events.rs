@@ -120,7 +120,7 @@ impl Task {
                 }
             }
             Event::Replied { calls, tokens } => {
-                self.limits.tokens = self.limits.tokens.map(|left| left.saturating_sub(tokens));
+                self.limits.spend_tokens(tokens);
                 if agent.recovery.retry.take().is_some() {
                     self.recovered_at = Some(io.now);
                 }

@@ -114,12 +114,12 @@ impl Task {
             (action, ..) => action.expect("a look names its job"),
         };
         for (index, job) in &jobs {
-            let (id, agent) = self.agents.get_index_mut(*index).expect("indices come from this task");
+            let (id, agent, processes) = self.entry_with_processes(*index);
             if action != JobAction::Kill {
                 agent.jobs.wishes.insert(job.id.clone(), action == JobAction::Freeze);
             } else if !agent.jobs.killed_by_user.contains(&job.id) {
                 agent.jobs.killed_by_user.push(job.id.clone());
-                self.processes.doom(agent.jobs.marks.get(&job.id).map_or(&[], std::slice::from_ref), io);
+                processes.doom(agent.jobs.marks.get(&job.id).map_or(&[], std::slice::from_ref), io);
                 let note = model::job_killed(&io.settings.templates, job);
                 io.effects.push(Effect::KillJob { agent: id.clone(), job_id: job.id.clone(), note });
             }

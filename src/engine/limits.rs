@@ -11,7 +11,7 @@ use super::outcome::Outcome;
 use super::record::StoredLimits;
 use super::task::{ROOT, Task};
 use crate::api::Millis;
-use crate::api::host::LogTail;
+use crate::api::host::{LogTail, Tokens};
 use crate::api::intent::Strength;
 use crate::api::service::ToolCall;
 use crate::api::view::{Breakpoint, Cause, Limits};
@@ -19,6 +19,11 @@ use crate::api::view::{Breakpoint, Cause, Limits};
 const BREAKPOINT_LIMIT: usize = 200;
 
 impl Limits {
+    /// Tokens read from the provider's cache are left out: they are the same history again at every step.
+    pub fn spend_tokens(&mut self, Tokens { input, cache_write, output }: Tokens) {
+        self.tokens = self.tokens.map(|left| left.saturating_sub((input + cache_write + output).round() as u64));
+    }
+
     fn is_spent(&self) -> bool {
         self.steps == Some(0) || self.tokens == Some(0)
     }
@@ -68,9 +73,12 @@ impl Task {
         }
     }
 
-    pub fn counts_answers(&self) -> bool {
-        self.limits.steps.or(self.limits.tokens).is_some()
-            || self.agents.values().any(|agent| agent.recovery.retry.is_some())
+    /// Brings the published budgets up to date, which is all that an answer changes there. Says whether it did.
+    pub fn show_what_is_left(&mut self) -> bool {
+        let Some(shown) = self.shown.first_mut().and_then(|view| view.limits.as_mut()) else { return false };
+        let before = (shown.steps, shown.tokens);
+        (shown.steps, shown.tokens) = (self.limits.steps, self.limits.tokens);
+        before != (shown.steps, shown.tokens)
     }
 
     /// After a crash, the log has the steps that the record had not counted yet.
@@ -78,7 +86,7 @@ impl Task {
         let Some(counted_at) = self.stored_limits.as_ref().map(|stored| stored.counted_at) else { return };
         for (_, tokens) in tail.answers.iter().filter(|(at, _)| *at > counted_at) {
             self.limits.steps = self.limits.steps.map(|left| left.saturating_sub(1));
-            self.limits.tokens = self.limits.tokens.map(|left| left.saturating_sub(*tokens));
+            self.limits.spend_tokens(*tokens);
         }
         self.store_limits(io.now);
     }

@@ -20,6 +20,8 @@
 mod agent;
 mod call;
 mod cancel;
+mod closing;
+mod disk;
 mod events;
 mod gates;
 mod hold;
@@ -38,6 +40,7 @@ mod settle;
 #[cfg(test)]
 mod simulator;
 mod task;
+mod unplaced;
 mod view;
 
 use std::collections::{HashMap, VecDeque};
@@ -45,11 +48,12 @@ use std::mem;
 
 use indexmap::IndexSet;
 
+pub use self::disk::Write;
 pub use self::gates::Passage;
 pub use self::outcome::{Outcome, Problem};
 pub use self::processes::{Order, Signal, Signalled};
-use self::record::{Record, Stored};
-use self::task::Task;
+use self::record::Stored;
+use self::task::{ROOT, Task};
 use crate::api::host::{Effect, Event, Gate, Verdict};
 use crate::api::intent::Intent;
 use crate::api::service::TaskState;
@@ -80,15 +84,6 @@ impl Io {
     }
 }
 
-/// A record to write, or with `None` to remove.
-pub struct Write {
-    pub session: SessionId,
-    pub revision: u64,
-    pub record: Option<Record>,
-    /// The agents whose logs DSH must flush before this write counts as done.
-    pub agents: Vec<SessionId>,
-}
-
 #[derive(Default)]
 pub struct Engine {
     pub io: Io,
@@ -110,10 +105,13 @@ impl Engine {
 
     pub fn event(&mut self, agent: &str, event: Event) {
         self.enrol(agent, &event);
-        // What is left of a budget is on show, and changes with each answer.
-        let counted = matches!(event, Event::Replied { .. }) && self.task(agent).is_some_and(Task::counts_answers);
-        let routine = event.is_routine() && !counted;
-        self.update(agent, routine, |task, io| task.event(agent, event, io));
+        let is_answer = matches!(event, Event::Replied { .. });
+        let routine = event.is_routine() && !(is_answer && self.task(agent).is_some_and(Task::is_retrying));
+        let counted = self.update(agent, routine, |task, io| {
+            task.event(agent, event, io);
+            (is_answer && task.show_what_is_left()).then(|| task.id(ROOT).clone())
+        });
+        self.changed.extend(counted.flatten());
     }
 
     pub fn gate(&mut self, agent: &str, gate: Gate) -> Passage {

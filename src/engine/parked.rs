@@ -1,8 +1,6 @@
-//! A pause that outlives its turns: parking it, taking it from disk, and waking it.
+//! A pause that outlives its turns: taking it from disk, opening its session, and waking it.
 
-use std::collections::HashSet;
 use std::mem;
-use std::sync::Arc;
 
 use super::Io;
 use super::agent::{Activity, Agent};
@@ -12,81 +10,49 @@ use super::mailbox::Mailbox;
 use super::outcome::Problem;
 use super::record::{Stored, StoredCall, StoredPause};
 use super::task::{ROOT, Task};
-use crate::api::host::{Effect, LogTail, Mail, Queue};
-use crate::api::intent::Strength;
-use crate::api::view::Cause;
-use crate::api::{Millis, SessionId};
+use super::unplaced::Unplaced;
+use crate::api::host::{Effect, Mail};
 use crate::text::model::{self, Leftover};
 
 #[derive(Default)]
 pub struct Parked {
+    /// Why its record is only a stand-in for the file.
     pub problem: Option<Problem>,
-    pub loading: bool,
+    pub opening: Opening,
     /// The host died while the task ran, so only DSH's log knows its calls.
     pub calls_unknown: bool,
 }
 
-pub struct Unplaced {
-    pub messages: Vec<Arc<Mail>>,
-    written_at: Millis,
-    /// `/cancel clear` came before the session was open.
-    pub drop: bool,
+/// How far DSH is with opening a parked task's session for us.
+#[derive(Default, PartialEq)]
+pub enum Opening {
+    #[default]
+    NotAsked,
+    Asked,
+    Failed {
+        error: String,
+    },
+}
+
+impl Parked {
+    pub fn latest_problem(&self) -> Option<Problem> {
+        match &self.opening {
+            Opening::Failed { error } => Some(Problem::NotLoaded { error: error.clone() }),
+            _ => self.problem.clone(),
+        }
+    }
 }
 
 impl Task {
-    /// Parks the task if it is held, or runs in a host that stops. Returns the agents whose turns end for that.
-    pub fn close(&mut self, host_stops: bool, io: &mut Io) -> Vec<SessionId> {
-        let mut ended = Vec::new();
-        if !self.disk.owned {
-            return ended;
-        }
-        self.withdraw_wake();
-        self.store_limits(io.now);
-        self.agents.values_mut().for_each(|agent| agent.jobs.wishes.clear());
-        if host_stops && self.stored_pause().is_none() && self.restart_pause(io).is_some() {
-            self.pause_for(Cause::Restart, String::new(), Strength::SafeWait, io);
-        }
-        let messages = if self.keeps_mail || self.has_hold() { self.messages_at_risk() } else { Vec::new() };
-        if let Some(pause) = self.stored_pause().filter(|_| self.parked.is_none()) {
-            for index in 0..self.agents.len() {
-                let (id, agent) = self.entry(index);
-                agent.disarm_goal(id, io);
-                ended.push(id.clone());
-                self.end_turn_and_processes(index, index == ROOT, io);
-            }
-            let (id, root) = self.entry(ROOT);
-            root.mailbox.put_back_claimed(id, io);
-            self.park(pause, None);
-            self.give_up_on_started_calls();
-        } else if self.parked.is_none() {
-            // No write will be reported any more, and a resume that waits for one would hang.
-            for agent in self.agents.values_mut() {
-                (agent.hold, agent.recovery.retry) = (None, None);
-            }
-            // The task runs on and DSH keeps its inbox, so a copy could only arrive a second time.
-            if !host_stops && self.unplaced.is_none() {
-                self.keeps_mail = false;
-                return ended;
-            }
-        }
-        // A shutdown empties DSH's inbox next, and the record must not follow it.
-        self.unplaced = Some(Unplaced { messages, written_at: io.now, drop: false });
-        ended
-    }
-
     pub fn adopt(&mut self, stored: Option<Stored>, owned: bool, io: &mut Io) {
         self.forget_stored();
-        self.disk.owned = owned || stored.is_none();
-        self.disk.record = stored.as_ref().map(|stored| stored.record.clone());
-        self.disk.says_paused = self.disk.record.as_ref().is_some_and(|record| record.pause.is_some());
-        // A stand-in differs from what is on disk, and so gets written.
-        self.disk.revision += u64::from(owned && stored.as_ref().is_some_and(|stored| stored.problem.is_some()));
+        self.disk.take_up(stored.as_ref(), owned);
         self.stored_limits = stored.as_ref().and_then(|stored| stored.record.limits.clone());
         self.limits = self.stored_limits.as_ref().map(|stored| stored.left.clone()).unwrap_or_default();
         let Some(Stored { record, written_at, problem }) = stored else { return };
         self.began = written_at;
         self.agents[ROOT].turn_since = record.log_since;
-        self.unplaced = Some(Unplaced { messages: record.messages, written_at, drop: false });
+        self.unplaced = Some(Unplaced::new(record.messages, written_at));
         let calls_unknown = record.pause.is_none();
         if let Some(pause) = record.pause.or(record.running) {
             self.park(pause, problem);
@@ -95,7 +61,7 @@ impl Task {
         self.ask_for_log(io);
     }
 
-    fn park(&mut self, pause: StoredPause, problem: Option<Problem>) {
+    pub fn park(&mut self, pause: StoredPause, problem: Option<Problem>) {
         let revive = |calls: Vec<StoredCall>| calls.into_iter().map(|call| call.revive(pause.since)).collect();
         self.agents.truncate(1);
         let root = &mut self.agents[ROOT];
@@ -137,60 +103,10 @@ impl Task {
         }
     }
 
-    pub fn ask_for_log(&mut self, io: &mut Io) {
-        if self.unplaced.is_some() && self.disk.owned && self.agents[ROOT].loaded {
-            io.effects.push(Effect::ReadLog { agent: self.id(ROOT).clone(), since: self.agents[ROOT].turn_since });
-        }
-    }
-
-    /// DSH's log may be ahead of the record. What it shows as done is done.
-    pub fn reconcile(&mut self, tail: &LogTail, io: &mut Io) {
-        let Some(unplaced) = self.unplaced.take() else { return };
-        self.count_logged_answers(tail, io);
-        let was_running = self.parked.as_mut().is_some_and(|parked| mem::take(&mut parked.calls_unknown));
-        if was_running {
-            self.take_up_cut_short_turn(tail);
-        } else if tail.answered_turn_at.is_some_and(|at| at > unplaced.written_at) {
-            // The session went on while the plugin was off.
-            return self.forget_stored();
-        }
-        if self.parked.is_some() {
-            // An interrupted call's result only says that it was aborted.
-            let may_have_finished = |call: &Call| call.state != CallState::Interrupted;
-            self.agents[ROOT]
-                .calls
-                .retain(|call| !(may_have_finished(call) && tail.finished_calls.contains(&call.tool.call_id)));
-            self.give_up_on_started_calls();
-        }
-        self.continue_if_safe(tail, io);
-        self.keeps_mail |= !unplaced.messages.is_empty();
-        let (id, root) = self.entry(ROOT);
-        if unplaced.drop {
-            root.mailbox.drop_all(id, io);
-            return;
-        }
-        let delivered: HashSet<_> = tail.delivered_messages.iter().collect();
-        for queue in [Queue::NextStep, Queue::NextTurn] {
-            let lost = unplaced.messages.iter().filter(|mail| mail.queue == queue && !delivered.contains(&mail.id));
-            for (index, mail) in lost.enumerate() {
-                root.mailbox.place(id, mail.clone(), index, io);
-            }
-        }
-    }
-
-    fn give_up_on_started_calls(&mut self) {
+    pub fn give_up_on_started_calls(&mut self) {
         for call in self.agents.values_mut().flat_map(|agent| &mut agent.calls).filter(|call| call.is_in_flight()) {
             call.state = CallState::Interrupted;
         }
-    }
-
-    /// DSH's inbox has its own copies after a crash, so the session is opened to drop those too.
-    pub fn drop_unplaced(&mut self, io: &mut Io) -> usize {
-        let agent = self.id(ROOT).clone();
-        let Some(unplaced) = self.unplaced.as_mut().filter(|unplaced| !unplaced.messages.is_empty()) else { return 0 };
-        unplaced.drop = true;
-        io.effects.push(Effect::Load { agent });
-        unplaced.messages.len()
     }
 
     /// Whether a parked task has no agent yet that it could carry on with.
@@ -202,9 +118,8 @@ impl Task {
         let loaded = self.agents[ROOT].loaded;
         if let Some(parked) = &mut self.parked
             && !loaded
-            && !mem::replace(&mut parked.loading, true)
+            && mem::replace(&mut parked.opening, Opening::Asked) != Opening::Asked
         {
-            parked.problem.take_if(|problem| matches!(problem, Problem::NotLoaded { .. }));
             io.effects.push(Effect::Load { agent: self.id(ROOT).clone() });
         }
     }
@@ -212,7 +127,7 @@ impl Task {
     pub fn stay_parked(&mut self, error: String) {
         self.withdraw_wake();
         if let Some(parked) = &mut self.parked {
-            (parked.problem, parked.loading) = (Some(Problem::NotLoaded { error }), false);
+            parked.opening = Opening::Failed { error };
         }
     }
 

@@ -84,7 +84,7 @@ impl Task {
             self.pauses_over(index).any(|(_, hold)| matches!(hold.strength, Strength::SafeStop | Strength::Force));
         let kills = self.pauses_over(index).any(|(_, hold)| hold.kill_at.is_some_and(|at| at <= io.now));
         let forces = self.pauses_over(index).any(|(_, hold)| hold.strength == Strength::Force);
-        let (id, agent) = self.agents.get_index_mut(index).expect("indices come from this task");
+        let (id, agent, processes) = self.entry_with_processes(index);
         match agent.activity {
             Activity::Reasoning if cuts => {
                 agent.activity = Activity::Cut;
@@ -94,10 +94,10 @@ impl Task {
             Activity::Calling => {
                 for call in agent.calls.iter_mut().filter(|call| call.is_working()) {
                     // A frozen call will not end by itself, so it gets no moment to.
-                    let is_due = kills || (forces && self.processes.has_frozen(call));
-                    if is_due || self.processes.expiry(call).is_some_and(|at| at <= io.now) {
+                    let is_due = kills || (forces && processes.has_frozen(call));
+                    if is_due || processes.expiry(call).is_some_and(|at| at <= io.now) {
                         call.state = CallState::Killing;
-                        self.processes.doom(&call.marks, io);
+                        processes.doom(&call.marks, io);
                         io.effects.push(Effect::KillCall { agent: id.clone(), call_id: call.tool.call_id.clone() });
                     }
                 }

@@ -187,9 +187,9 @@ impl Task {
 
     /// Ends a turn, and makes sure that nothing of its commands stays behind.
     pub fn end_turn_and_processes(&mut self, index: usize, keep_inbox: bool, io: &mut Io) {
-        let (id, agent) = self.agents.get_index_mut(index).expect("indices come from this task");
+        let (id, agent, processes) = self.entry_with_processes(index);
         for call in agent.calls.iter().filter(|call| call.is_in_flight()) {
-            self.processes.doom(&call.marks, io);
+            processes.doom(&call.marks, io);
         }
         agent.end_turn(id, keep_inbox, io);
     }

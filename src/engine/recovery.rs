@@ -53,6 +53,10 @@ impl Task {
         root.prompt.as_ref().map_or(root.goal_armed || root.rearm_goal, |prompt| prompt.origin == Origin::Person)
     }
 
+    pub fn is_retrying(&self) -> bool {
+        self.agents.values().any(|agent| agent.recovery.retry.is_some())
+    }
+
     /// A retry goes back to the request's gate, and waits there for its time or for the resume.
     pub fn request_failed(&mut self, index: usize, failure: &Failure, io: &mut Io) -> Verdict {
         let settings = &io.settings.recovery;

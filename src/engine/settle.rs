@@ -107,11 +107,7 @@ impl Task {
         }
         let record = self.record(home, io);
         self.keeps_mail = self.has_hold() || (self.keeps_mail && !self.messages_at_risk().is_empty());
-        let retries = self.disk.retry_at.take_if(|at| *at <= io.now).is_some();
-        if record != self.disk.record || retries {
-            self.disk.record = record;
-            self.disk.revision += 1;
-        }
+        self.disk.want(record, io.now);
     }
 
     fn set_timer(&mut self, io: &mut Io) {

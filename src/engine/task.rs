@@ -2,19 +2,18 @@
 
 use indexmap::IndexMap;
 
-use super::Write;
 use super::agent::Agent;
 use super::call::{Call, CallState};
+use super::disk::Disk;
 use super::hold::{Hold, Stage};
-use super::outcome::Problem;
-use super::parked::{Parked, Unplaced};
+use super::parked::{Opening, Parked};
 use super::processes::Processes;
-use super::record::{Record, StoredLimits};
+use super::record::StoredLimits;
+use super::unplaced::Unplaced;
 use crate::api::view::{Limits, TaskView};
 use crate::api::{Millis, SessionId};
 
 pub const ROOT: usize = 0;
-const WRITE_RETRY: Millis = 3000;
 
 pub struct Task {
     /// The session first, and every parent before its children.
@@ -42,37 +41,6 @@ pub struct Task {
     pub shown: Vec<TaskView>,
 }
 
-#[derive(Default)]
-pub struct Disk {
-    /// Whether this host may change the record.
-    pub owned: bool,
-    /// What should be on disk.
-    pub record: Option<Record>,
-    pub revision: u64,
-    pub saved: u64,
-    pub write_problem: Option<Problem>,
-    /// The file, as last read or written, says that the task is paused.
-    pub says_paused: bool,
-    pub retry_at: Option<Millis>,
-}
-
-impl Disk {
-    /// Says whether the problem is a new one.
-    pub fn finish_write(&mut self, write: &Write, problem: Option<Problem>, now: Millis) -> bool {
-        self.saved = self.saved.max(write.revision);
-        if problem.is_none() {
-            self.says_paused = write.record.as_ref().is_some_and(|record| record.pause.is_some());
-        }
-        let matters = self.says_paused || self.record.as_ref().is_some_and(|record| record.pause.is_some());
-        self.retry_at = (matters && matches!(problem, Some(Problem::NotSaved { .. }))).then_some(now + WRITE_RETRY);
-        std::mem::replace(&mut self.write_problem, problem) != self.write_problem && self.write_problem.is_some()
-    }
-
-    pub fn is_clean(&self) -> bool {
-        self.saved >= self.revision
-    }
-}
-
 impl Task {
     pub fn new(root: &str) -> Self {
         Self {
@@ -98,7 +66,13 @@ impl Task {
     }
 
     pub fn entry(&mut self, index: usize) -> (&SessionId, &mut Agent) {
-        self.agents.get_index_mut(index).expect("indices come from this task")
+        let (id, agent, _) = self.entry_with_processes(index);
+        (id, agent)
+    }
+
+    pub fn entry_with_processes(&mut self, index: usize) -> (&SessionId, &mut Agent, &mut Processes) {
+        let (id, agent) = self.agents.get_index_mut(index).expect("indices come from this task");
+        (id, agent, &mut self.processes)
     }
 
     pub fn parent(&self, index: usize) -> Option<usize> {
@@ -188,8 +162,8 @@ impl Task {
     }
 
     pub fn disown_if_unused(&mut self) -> bool {
-        let loading = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.drop)
-            || self.parked.as_ref().is_some_and(|parked| parked.loading);
+        let loading = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.is_cleared)
+            || self.parked.as_ref().is_some_and(|parked| parked.opening == Opening::Asked);
         let timed = self.agents[ROOT].pause().is_some_and(|hold| hold.resume_at.is_some());
         let unused = !self.agents[ROOT].loaded && self.disk.is_clean() && !self.is_waking() && !loading && !timed;
         // A record that could not be written exists only here.

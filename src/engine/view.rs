@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::agent::Agent;
-
 use super::hold::Stage;
 use super::outcome::Problem;
+use super::parked::Parked;
 use super::task::{ROOT, Task};
 use crate::api::intent::Strength;
 use crate::api::service::{Status, TaskState, ToolCall};
@@ -105,7 +105,7 @@ impl Task {
 
     pub fn waiting_messages(&self, index: usize) -> usize {
         match self.unplaced.as_ref().filter(|_| index == ROOT) {
-            Some(unplaced) if unplaced.drop => 0,
+            Some(unplaced) if unplaced.is_cleared => 0,
             // Only the log can tell whether the prompt was delivered, and the prompt is no news anyway.
             Some(unplaced) => {
                 let prompt = self.agents[ROOT].prompt.as_ref().map(|prompt| &prompt.id);
@@ -139,7 +139,7 @@ impl Task {
 
     pub fn problems(&self) -> Vec<Problem> {
         let elsewhere = (!self.disk.owned && self.agents[ROOT].loaded).then_some(Problem::HeldElsewhere);
-        let parked = self.parked.as_ref().and_then(|parked| parked.problem.clone());
+        let parked = self.parked.as_ref().and_then(Parked::latest_problem);
         let write = self.disk.write_problem.clone().filter(|problem| {
             (self.has_hold() || self.stored_limits.is_some() || self.disk.says_paused)
                 && Some(problem) != parked.as_ref()

@@ -73,7 +73,8 @@ impl Command {
     pub fn hint(self) -> &'static str {
         match self {
             Self::Pause => {
-                "[safe [wait|stop] | freeze | force] [all] [for 30m | until 18:00 | after 20 steps | before <tool> [text] | clear]"
+                "[safe [wait|stop] | freeze | force] [all] \
+                 [for 30m | until 18:00 | after 20 steps | before <tool> [text] | clear]"
             }
             Self::Resume => "[confirm] [rerun|skip] [step] [all]",
             Self::Cancel => "[clear] [all]",

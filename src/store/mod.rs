@@ -72,6 +72,10 @@ impl Store {
         self.read_file(session).filter(|stored| stored.record.running.is_none() || !self.is_locked_elsewhere(session))
     }
 
+    pub fn has_file(&self, session: &str) -> bool {
+        self.record_paths(session).any(|path| path.exists())
+    }
+
     fn is_locked_elsewhere(&self, session: &str) -> bool {
         !self.locks().contains_key(session) && matches!(Lock::try_take(self.lock_path(session)), Ok(None))
     }

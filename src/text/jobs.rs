@@ -53,7 +53,8 @@ pub fn acted(lang: Lang, action: JobAction, ids: &[String], view: &TaskView) -> 
     let line = |id: &String| match action {
         _ if is_unfrozen(&id) => say!(
             lang,
-            "{id} runs on: it cannot be frozen, since its processes cannot be proved to be this task's or would not stop.",
+            "{id} runs on: it cannot be frozen, since its processes cannot be proved to be this task's \
+             or would not stop.",
             "{id} 仍在运行：无法确认其进程属于此任务，或进程拒绝停止，因此无法冻结。"
         ),
         JobAction::Kill => say!(lang, "Killed {id}. The model is told.", "已终止 {id}，并会告知模型。"),

@@ -30,14 +30,25 @@ pub struct Templates {
 impl Default for Templates {
     fn default() -> Self {
         Self {
-            resumed_after_restart: "DSH restarted while this task was unfinished, and the task is now resumed. Carry on from where you were, and do not repeat finished work.".into(),
-            redirected_after_restart: "DSH restarted while this task was unfinished. The user has now sent a new message, which takes priority.".into(),
+            resumed_after_restart: "DSH restarted while this task was unfinished, and the task is now resumed. \
+                Carry on from where you were, and do not repeat finished work."
+                .into(),
+            redirected_after_restart: "DSH restarted while this task was unfinished. \
+                The user has now sent a new message, which takes priority."
+                .into(),
             skipped: "The user chose to skip this call.".into(),
             skipped_for_message: "The user sent a new message instead, so this call was skipped.".into(),
             job_killed: "The user killed a background job. Do not start it again unless asked to.".into(),
             cut_off: "Your last answer was cut off by the output limit. Continue exactly where it stopped.".into(),
-            task_context: "This task was started from another session. What follows is background, not part of the task.".into(),
-            suggest_tasks: "Below is a conversation between a user and a coding agent. Suggest the most useful next tasks. Each will be done by another agent, alone and at the same time as the others, so each must stand by itself. Suggest only what follows from the conversation and is not done yet. Write in the language of the user.".into(),
+            task_context: "This task was started from another session. \
+                What follows is background, not part of the task."
+                .into(),
+            suggest_tasks: "Below is a conversation between a user and a coding agent. \
+                Suggest the most useful next tasks. Each will be done by another agent, \
+                alone and at the same time as the others, so each must stand by itself. \
+                Suggest only what follows from the conversation and is not done yet. \
+                Write in the language of the user."
+                .into(),
         }
     }
 }
@@ -84,7 +95,8 @@ pub fn restart_note(templates: &Templates, own: &Leftover, subagents: &[Leftover
         let Leftover { session_id, title, .. } = subagent;
         let _ = write!(
             note,
-            "\n- Subagent {session_id} ({title:?}) was stopped before it finished. Continue or restart it if its work is still needed."
+            "\n- Subagent {session_id} ({title:?}) was stopped before it finished. \
+             Continue or restart it if its work is still needed."
         );
         write_calls(&mut note, subagent, "  ");
         for text in &subagent.unread {

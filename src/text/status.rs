@@ -113,7 +113,8 @@ pub fn problem(lang: Lang, problem: &Problem) -> String {
         ),
         Problem::NewerFormat { path } => say!(
             lang,
-            "{path} is from a newer dsh-task-control and is left as it is. Changes to this task will not survive a restart.",
+            "{path} is from a newer dsh-task-control and is left as it is. \
+             Changes to this task will not survive a restart.",
             "{path} 来自更新版本的 dsh-task-control，已保持原样。对此任务的更改在重启后不会保留。"
         ),
         Problem::NotSaved { error } => say!(

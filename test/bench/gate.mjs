@@ -68,7 +68,7 @@ function sample(link) {
     pass('step')
     pass('request')
     const calls = [{ callId, name: 'work', arguments: '{"key":"one part of the task"}' }]
-    link.tell(AGENT, { replied: { calls, tokens: 110 } })
+    link.tell(AGENT, { replied: { calls, tokens: { input: 100, cacheWrite: 0, output: 10 } } })
     pass({ admit: { callId } })
     pass({ start: { callId } })
     pass({ end: { callId, failed: false, timedOut: false } })

@@ -1,7 +1,7 @@
 //! A model of DSH's agent loop, as far as the engine can see it.
 
 use super::World;
-use crate::api::host::{Event, Failure, Gate, Mail, Origin, Queue, Verdict};
+use crate::api::host::{Event, Failure, Gate, Mail, Origin, Queue, Tokens, Verdict};
 use crate::api::service::ToolCall;
 use crate::api::{SessionId, Ticket};
 use crate::engine::Passage;
@@ -248,7 +248,7 @@ impl World {
         let agent = self.agent(id);
         (agent.calls, agent.at) = (calls, Place::Calling);
         agent.finished_calls.clear();
-        self.tell(id, Event::Replied { calls: tools, tokens: 100 });
+        self.tell(id, Event::Replied { calls: tools, tokens: Tokens { input: 100.0, ..Tokens::default() } });
         if count == 0 {
             self.end_step(id, true);
         }

@@ -236,7 +236,8 @@ impl World {
     }
 
     pub fn check_that_pauses_landed(&self) {
-        // A program waits for its subagent even when that is paused alone or at a breakpoint. Only the program's deadline ends that.
+        // A program waits for its subagent even when that is paused alone or at a breakpoint.
+        // Only the program's deadline ends that.
         let blocks_program = |id: &SessionId| self.lineage(id, false) != self.lineage(id, true);
         let is_held = |(id, agent): &(&SessionId, &super::FakeAgent)| {
             self.engine.view(id).is_some_and(|view| view.can.resume)
