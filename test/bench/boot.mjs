@@ -45,7 +45,7 @@ export async function* boot({ version }) {
   yield { label: '… a later `list()`', ours: summary(samples.laterList) }
 }
 
-function writeRecords(folder, count) {
+export function writeRecords(folder, count) {
   const record = JSON.stringify({ ...JSON.parse(readFileSync(FIXTURE, 'utf8')), home: undefined }, null, 2)
   mkdirSync(join(folder, 'tasks'), { recursive: true })
   for (let at = 0; at < count; at++) {

@@ -9,6 +9,7 @@ import { boot } from './boot.mjs'
 import { withHost } from './driving.mjs'
 import { freeze } from './freeze.mjs'
 import { gate } from './gate.mjs'
+import { interfaces } from './interfaces.mjs'
 import { invisible } from './invisible.mjs'
 import { longSession } from './long-session.mjs'
 import { neverPaused, neverPausedSlowModel } from './never-paused.mjs'
@@ -31,6 +32,7 @@ const HOST_ROWS = {
   'pause-all': pauseAll,
   'long-session': longSession,
   boot,
+  interfaces,
   freeze,
   soak,
 }
