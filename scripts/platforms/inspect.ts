@@ -36,7 +36,7 @@ export function inspect(platform: string, path: string): string {
   }
 
   const headers = dump(path, '--private-headers')
-  const format = /file format (.*)/.exec(dump(path, '--file-headers'))?.[1]
+  const format = /file format (.*)/.exec(headers)?.[1]
   insist(format === FORMATS[platform], `is ${format}, not ${FORMATS[platform]}`)
   const libraries = [...headers.matchAll(/(?:NEEDED|DLL Name:|LC_LOAD_DYLIB\s+cmdsize \d+\s+name)\s+(\S+)/g)]
   insist(libraries.length > 0, 'names no library')
