@@ -53,7 +53,12 @@ export const nodes: Record<string, () => Promise<ForeignNode>> = {
       await buildLibrary(PROCESS_PRNG, join(draft, 'package/bin'), 'bcryptprimitives')
     })
     const node = join(folder, 'package/bin/node.exe')
-    const env = { WINEPREFIX: join(folder, 'wine'), WINEPATH: `Z:${dirname(node)}`, WINEDEBUG: '-all', LC_ALL: 'C.UTF-8' }
+    const env = {
+      WINEPREFIX: join(folder, 'wine'),
+      WINEPATH: `Z:${dirname(node)}`,
+      WINEDEBUG: '-all',
+      LC_ALL: 'C.UTF-8',
+    }
     run('wine', ['winecfg', '-v', 'win10'], { env })
     // Under Wine, Node can use no pipe or terminal of ours, but it can use a file.
     const throughFile =

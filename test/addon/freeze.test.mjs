@@ -38,11 +38,11 @@ describe('the addon: freeze', { skip: isWindows && 'Windows has none' }, () => {
     const host = start(t, home)
     const command = await startCommand(t, host)
     const other = await startOtherHost(t, home, 'task', command.mark)
-    await host.link.chores.boot(false)
+    await host.link.chores.once('thawAbandoned')
     assert.equal(isStopped(command), true)
 
     await other.kill()
-    await host.link.chores.boot(false)
+    await host.link.chores.once('thawAbandoned')
     assert.equal(isStopped(command), false)
   })
 
