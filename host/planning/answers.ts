@@ -42,7 +42,7 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
     case 'command':
       return command(link, ask.session, ask.input)
     case 'prompt':
-      return prompt(await agentOf(asker, ask.session), ask.text, ask.background)
+      return prompt(ctx, await agentOf(asker, ask.session), ask.text, ask.background)
     case 'discard':
       return discardSession(ctx, ask.session)
   }

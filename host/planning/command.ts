@@ -13,15 +13,15 @@ type Handler = (invocation: Invocation) => unknown
 export function withTasksCommand(core: Commands, jobs: Jobs): Commands {
   const [tasks] = jobs.planner.command()
 
-  async function run({ agent, rawInput }: Invocation): Promise<unknown> {
-    const { reply } = await jobs.run({ command: { session: agent.id, input: rawInput } })
+  async function run({ agent, rawInput }: Invocation, isLongForm: boolean): Promise<unknown> {
+    const { reply } = await jobs.run({ command: { session: agent.id, input: rawInput, isLongForm } })
     return reply.ok ? { kind: 'success', text: reply.text } : { kind: 'error', text: reply.error }
   }
 
   function orTasks(handler: Handler): Handler {
     return (invocation) => {
       const rawInput = jobs.planner.withinLongForm(invocation.rawInput)
-      return rawInput === null ? handler(invocation) : run({ agent: invocation.agent, rawInput })
+      return rawInput === null ? handler(invocation) : run({ agent: invocation.agent, rawInput }, true)
     }
   }
 
@@ -31,7 +31,8 @@ export function withTasksCommand(core: Commands, jobs: Jobs): Commands {
     register(registry, name) {
       if (core.short.includes(name)) return core.register(registry, name)
       const [, description, hint] = jobs.planner.command()
-      if (name === tasks) return registry.register({ name, description, input: { hint }, handler: run })
+      if (name === tasks)
+        return registry.register({ name, description, input: { hint }, handler: (it) => run(it, false) })
       const register: CommandRegistry['register'] = (long) =>
         registry.register({ ...long, handler: orTasks(long.handler) })
       return core.register({ register, find: (...args) => registry.find(...args) }, name)

@@ -48,7 +48,8 @@ impl Planner {
         let (line, answers) = mpsc::channel();
         let end = JobEnd { listener: listener.build_threadsafe_function().build()?, answers };
         let work = move || {
-            let answer = contain(|| Context { planner: &planner, dsh: &end, settings: &settings, lang }.work(job));
+            let answer =
+                contain(|| Context { planner: &planner, dsh: &end, settings: &settings, lang, prefix: "/" }.work(job));
             end.send("done", &answer.unwrap_or_else(|cause| planning::refusal(mistakes::internal(lang, &cause))));
         };
         thread::Builder::new().spawn(work).map_err(|error| Error::from_reason(error.to_string()))?;

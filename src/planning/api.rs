@@ -16,8 +16,8 @@ use crate::text::Lang;
 pub enum Job {
     /// A `PlanRequest` as JSON text.
     Route { body: String },
-    /// What follows `/tasks`.
-    Command { session: SessionId, input: String },
+    /// What follows `/tasks` or `/task-control tasks`.
+    Command { session: SessionId, input: String, is_long_form: bool },
     /// A call of the model's. `session` is its task's, also when a subagent calls. `arguments` is JSON text.
     Tool { session: SessionId, name: String, arguments: String },
     /// The agent has stopped working.

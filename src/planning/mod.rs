@@ -43,6 +43,8 @@ pub struct Context<'a> {
     pub dsh: &'a dyn Dsh,
     pub settings: &'a Settings,
     pub lang: Lang,
+    /// What to type before `tasks`.
+    pub prefix: &'static str,
 }
 
 impl Planner {
@@ -62,7 +64,10 @@ impl Context<'_> {
     pub fn work(self, job: Job) -> String {
         let outcome = match job {
             Job::Route { body } => self.route(&body),
-            Job::Command { session, input } => command::run(self, &session, &input).map(|text| (text, View::None)),
+            Job::Command { session, input, is_long_form } => {
+                let prefix = if is_long_form { "/task-control " } else { self.prefix };
+                command::run(Self { prefix, ..self }, &session, &input).map(|text| (text, View::None))
+            }
             Job::Tool { session, name, arguments } => {
                 board::call_tool(self, &session, &name, &arguments).map(|text| (text, View::None))
             }

@@ -7,6 +7,7 @@ import { inspect, parseArgs } from 'node:util'
 import { hostVersions } from '../support/index.mjs'
 import { boot } from './boot.mjs'
 import { withHost } from './driving.mjs'
+import { followUpsRow } from './follow-ups.mjs'
 import { freeze } from './freeze.mjs'
 import { gate } from './gate.mjs'
 import { interfaces } from './interfaces.mjs'
@@ -34,6 +35,7 @@ const HOST_ROWS = {
   boot,
   interfaces,
   freeze,
+  'follow-ups': followUpsRow,
   soak,
 }
 const HOSTLESS_ROWS = { gate, sizes }

@@ -175,6 +175,19 @@ eachHost('suggestions', (host) => {
     const { reply } = await followUps(host, session.id, { op: 'strat' })
     assert.match(reply.error, /unknown variant `strat`/)
     assert.deepEqual([asked.requests.length, (await followUps(host, session.id)).view.started], [1, []])
+    await session.command('/tasks list')
+    assert.equal((await followUps(host, session.id)).view.problem, null)
+  })
+
+  it('another plugin keeps /tasks, and our replies then name the long form', async () => {
+    const { session } = await afterTurn([suggesting(ONE)])
+    await host.evaluate((ctx) => {
+      const handler = () => ({ kind: 'success', text: 'theirs' })
+      globalThis.unregister = ctx.commands.register({ name: 'tasks', description: 'Theirs', handler })
+    })
+    assert.equal((await session.command('/tasks')).text, 'theirs')
+    assert.match((await session.command('/task-control TASKS')).text, /with \/task-control tasks start 1 <number>/)
+    await host.evaluate(() => globalThis.unregister())
   })
 
   it('an unreadable file is set aside, and one of a newer format is left alone', async () => {

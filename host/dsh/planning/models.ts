@@ -1,4 +1,5 @@
 // Which model a session uses, giving that to another session, and one call outside any turn.
+import { once } from 'node:events'
 import type { Completed } from '../../../generated/Completed.ts'
 import type { Completion } from '../../../generated/Completion.ts'
 import { ownMessage } from '../messages.ts'
@@ -54,7 +55,9 @@ export async function complete(
 ): Promise<Completed> {
   const timeout = AbortSignal.timeout(asked.timeoutMs)
   const answer: Completed = { text: '', timedOut: false, failure: null }
-  try {
+  const signal = AbortSignal.any([timeout, stop])
+
+  async function ask(): Promise<void> {
     const llm = dshOf(ctx).get('llm')
     const own = usedModel(agent) ?? agent.options
     const [provider, model] = [asked.provider ?? own.provider, asked.model ?? own.model]
@@ -71,14 +74,17 @@ export async function complete(
       maxTokens,
       temperature,
       purpose: 'task-suggestions',
-      signal: AbortSignal.any([timeout, stop]),
+      signal,
     })
     for await (const chunk of chunks) {
       if (chunk.type === 'text-delta') answer.text += chunk.text
       answer.failure ??= chunk.reason?.failure?.message ?? null
     }
-  } catch (error) {
-    answer.failure = error instanceof Error ? error.message : String(error)
   }
+
+  // A provider may ignore the signal.
+  await Promise.race([ask(), once(signal, 'abort')]).catch((error: unknown) => {
+    answer.failure = error instanceof Error ? error.message : String(error)
+  })
   return { ...answer, timedOut: timeout.aborted }
 }

@@ -42,8 +42,10 @@ export async function discardSession(ctx: Context, id: string): Promise<void> {
 }
 
 /** With an `rpcId`, like a prompt from the page: a person started this task, and no caller waits for it. */
-export function prompt(agent: FullAgent, text: string, background: string): void {
+export async function prompt(ctx: Context, agent: FullAgent, text: string, background: string): Promise<void> {
   const source = { kind: 'user', rpcId: randomUUID() }
   agent.inject(ownMessage(agent, background))
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source })
+  // A crash must not lose the prompt. The task runs from here on, even if the disk fails.
+  await Promise.allSettled([ctx.get('sessions')?.flush(agent.session)])
 }

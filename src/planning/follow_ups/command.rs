@@ -28,13 +28,18 @@ pub fn within_long_form(input: &str) -> Option<&str> {
 }
 
 pub fn run(cx: Context, session: &str, input: &str) -> Result<String> {
-    let outcome = parse(cx.lang, input).and_then(|order| match order {
+    let shown = stored::read(cx, session).ok().and_then(|it| it.problem);
+    let outcome = parse(cx.lang, input).map_err(|cause| text::misread(cx, &cause)).and_then(|order| match order {
         Order::Act(action) => act(cx, session, action),
         Order::List => list(cx, session),
         Order::Remove(branch) => remove(cx, session, branch),
     });
     // DSH 0.2 folds a command's reply away, so the page shows a refusal too.
-    outcome.inspect_err(|error| drop(stored::change(cx, session, &mut |it| it.problem = Some(error.clone()))))
+    let problem = outcome.as_ref().err();
+    if problem.is_some() || stored::read(cx, session).is_ok_and(|it| it.problem.is_some() && it.problem == shown) {
+        let _ = stored::change(cx, session, &mut |it| it.problem = problem.cloned());
+    }
+    outcome
 }
 
 fn parse(lang: Lang, input: &str) -> Result<Order<'_>> {
@@ -46,10 +51,10 @@ fn parse(lang: Lang, input: &str) -> Result<Order<'_>> {
     };
     let number = |word: &str| {
         let number = words::fold(word).trim_start_matches('#').parse::<u32>().ok();
-        number.ok_or_else(|| text::misread(lang, &text::not_a_number(lang, word)))
+        number.ok_or_else(|| text::not_a_number(lang, word))
     };
     let numbers = || rest.split_whitespace().take(3).map(number).collect::<Result<Vec<_>>>();
-    let wrong_count = || Err(text::misread(lang, &text::wrong_count(lang, verb)));
+    let wrong_count = || Err(text::wrong_count(lang, verb));
     let action = match verb {
         "" => FollowUpsAction::Generate { turn: None },
         "new" => FollowUpsAction::New { prompt: rest.into() },
@@ -62,7 +67,7 @@ fn parse(lang: Lang, input: &str) -> Result<Order<'_>> {
             ("start", &[turn, task_id]) => FollowUpsAction::Start { turn, task_id },
             _ => return wrong_count(),
         },
-        _ => return Err(text::misread(lang, &mistakes::unknown_word(lang, verb, words::nearest(verb, VERBS)))),
+        _ => return Err(mistakes::unknown_word(lang, verb, words::nearest(verb, VERBS))),
     };
     Ok(Order::Act(action))
 }
@@ -83,12 +88,12 @@ fn first_word(input: &str) -> (String, &str) {
 fn list(cx: Context, session: &str) -> Result<String> {
     let stored = stored::read(cx, session)?;
     let suggestions = stored.turns.iter().rfind(|it| !it.tasks.is_empty());
-    let mut lines = Vec::from_iter(suggestions.map(|it| text::suggestions(cx.lang, it)));
+    let mut lines = Vec::from_iter(suggestions.map(|it| text::suggestions(cx, it)));
     for run in stored.started.iter().filter_map(|started| runs::view(cx, &started.session).transpose()) {
         let run = run?;
         lines.push(text::run(cx.lang, &run, cx.ask(&Ask::IsBusy { session: run.session_id.clone() })?));
     }
-    Ok(if lines.is_empty() { text::none_suggested(cx.lang, None) } else { lines.join("\n") })
+    Ok(if lines.is_empty() { text::none_suggested(cx, None) } else { lines.join("\n") })
 }
 
 fn remove(cx: Context, session: &str, branch: &str) -> Result<String> {
@@ -96,7 +101,7 @@ fn remove(cx: Context, session: &str, branch: &str) -> Result<String> {
     let started = stored::read(cx, session)?.started;
     let mut runs = started.iter().rev().filter_map(|started| runs::view(cx, &started.session).ok().flatten());
     let run = runs.find(|run| run.worktree.as_ref().is_some_and(|it| names.contains(&words::fold(&it.branch))));
-    runs::remove_worktree(cx, &run.ok_or_else(|| text::no_such_branch(cx.lang, branch))?.session_id)
+    runs::remove_worktree(cx, &run.ok_or_else(|| text::no_such_branch(cx, branch))?.session_id)
 }
 
 #[cfg(test)]

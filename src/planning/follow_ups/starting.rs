@@ -17,7 +17,7 @@ pub fn suggested(cx: Context, session: &str, turn: Option<u32>, id: Option<u32>)
     let stored = stored::read(cx, session)?;
     let newest = || stored.turns.iter().rfind(|it| !it.tasks.is_empty()).map(|it| it.turn);
     let suggestions = turn.or_else(newest).and_then(|turn| stored.of_turn(turn)).filter(|it| !it.tasks.is_empty());
-    let suggestions = suggestions.ok_or_else(|| text::none_suggested(cx.lang, turn))?;
+    let suggestions = suggestions.ok_or_else(|| text::none_suggested(cx, turn))?;
     let picked = suggestions.tasks.iter().filter(|task| id.is_none_or(|id| id == task.id));
     let outcomes: Vec<_> = picked
         .map(|task| match task.run {
@@ -26,7 +26,7 @@ pub fn suggested(cx: Context, session: &str, turn: Option<u32>, id: Option<u32>)
         })
         .collect();
     if outcomes.is_empty() {
-        return Err(text::no_such_task(cx.lang, suggestions));
+        return Err(text::no_such_task(cx, suggestions));
     }
     let mut lines: Vec<_> = outcomes.iter().map(|(Ok(line) | Err(line))| line.as_str()).collect();
     lines.dedup();
@@ -36,7 +36,7 @@ pub fn suggested(cx: Context, session: &str, turn: Option<u32>, id: Option<u32>)
 /// The same words start a second task only once the first has ended.
 pub fn own_words(cx: Context, session: &str, prompt: &str) -> Result<String> {
     if prompt.is_empty() || prompt.len() > PROMPT_LIMIT {
-        return Err(text::bad_prompt(cx.lang, prompt.is_empty()));
+        return Err(text::bad_prompt(cx, prompt.is_empty()));
     }
     let _one_at_a_time = lock(cx, session)?;
     let title = prompt.lines().next().unwrap_or(prompt).to_string();

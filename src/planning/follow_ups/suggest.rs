@@ -74,7 +74,7 @@ pub fn after_turn(cx: Context, session: &str, is_subagent: bool, is_run: bool) -
 pub fn on_demand(cx: Context, session: &str, turn: Option<u32>) -> Result<String> {
     let turns = recent_turns(cx, session, turn)?;
     let found = turns.first().map(|it| it.number).filter(|number| turn.is_none_or(|turn| turn == *number));
-    let turn = found.ok_or_else(|| text::no_such_turn(cx.lang, turn))?;
+    let turn = found.ok_or_else(|| text::no_such_turn(cx, turn))?;
     let Some(_claim) = Claim::take(cx, session, turn) else { return Ok(text::already_suggesting(cx.lang)) };
     let tasks = ask_model(cx, session, &turns)?;
     let stored = stored::change(cx, session, &mut |stored| {
@@ -82,7 +82,7 @@ pub fn on_demand(cx: Context, session: &str, turn: Option<u32>) -> Result<String
         (stored.shown, stored.problem) = (Some(turn), tasks.is_empty().then(|| text::nothing_to_suggest(cx.lang)));
     })?;
     let suggestions = stored.of_turn(turn).filter(|_| !tasks.is_empty());
-    Ok(suggestions.map_or_else(|| text::nothing_to_suggest(cx.lang), |it| text::suggestions(cx.lang, it)))
+    Ok(suggestions.map_or_else(|| text::nothing_to_suggest(cx.lang), |it| text::suggestions(cx, it)))
 }
 
 fn recent_turns(cx: Context, session: &str, last: Option<u32>) -> Result<Vec<Turn>> {

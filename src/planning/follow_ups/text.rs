@@ -4,10 +4,11 @@ use super::api::Suggestions;
 use super::command::HINT;
 use super::starting::PROMPT_LIMIT;
 use crate::api::Millis;
+use crate::planning::Context;
 use crate::planning::dsh::Completed;
 use crate::planning::runs::api::{RunEnding, RunView};
 use crate::text::model::Templates;
-use crate::text::{Lang, say};
+use crate::text::{Lang, mistakes, say};
 use crate::words;
 
 /// The form of the answer always follows, so no edit of the template can break it.
@@ -24,7 +25,7 @@ pub fn description(lang: Lang) -> String {
     say!(lang, "Suggest next tasks, or start one in a worktree", "建议后续任务，或在工作树中启动任务")
 }
 
-pub fn suggestions(lang: Lang, Suggestions { turn, tasks }: &Suggestions) -> String {
+pub fn suggestions(Context { lang, prefix, .. }: Context, Suggestions { turn, tasks }: &Suggestions) -> String {
     let mut lines = vec![say!(lang, "Suggestions after turn {turn}:", "第 {turn} 轮之后的建议：")];
     for task in tasks {
         let started = if task.run.is_some() { say!(lang, " (started)", "（已启动）") } else { String::new() };
@@ -32,8 +33,8 @@ pub fn suggestions(lang: Lang, Suggestions { turn, tasks }: &Suggestions) -> Str
     }
     lines.push(say!(
         lang,
-        "Start one with /tasks start {turn} <number>, or all with /tasks start-all {turn}.",
-        "用 /tasks start {turn} <编号> 启动其中一个，或用 /tasks start-all {turn} 全部启动。"
+        "Start one with {prefix}tasks start {turn} <number>, or all with {prefix}tasks start-all {turn}.",
+        "用 {prefix}tasks start {turn} <编号> 启动其中一个，或用 {prefix}tasks start-all {turn} 全部启动。"
     ));
     lines.join("\n")
 }
@@ -72,39 +73,41 @@ pub fn already_suggesting(lang: Lang) -> String {
     say!(lang, "The model is being asked already.", "正在向模型请求建议。")
 }
 
-pub fn no_such_turn(lang: Lang, turn: Option<u32>) -> String {
+pub fn no_such_turn(Context { lang, prefix, .. }: Context, turn: Option<u32>) -> String {
     match turn {
         Some(turn) => say!(lang, "This session has no turn {turn} that has ended.", "此会话没有已结束的第 {turn} 轮。"),
         None => say!(
             lang,
-            "No turn has ended yet. To start a task in your own words, type /tasks new <prompt>.",
-            "还没有已结束的轮次。要用自己的话启动任务，请输入 /tasks new <提示词>。"
+            "No turn has ended yet. To start a task in your own words, type {prefix}tasks new <prompt>.",
+            "还没有已结束的轮次。要用自己的话启动任务，请输入 {prefix}tasks new <提示词>。"
         ),
     }
 }
 
-pub fn none_suggested(lang: Lang, turn: Option<u32>) -> String {
+pub fn none_suggested(Context { lang, prefix, .. }: Context, turn: Option<u32>) -> String {
     match turn {
         Some(turn) => say!(
             lang,
-            "Turn {turn} has no suggestions. Ask with /tasks generate {turn}.",
-            "第 {turn} 轮没有建议。可用 /tasks generate {turn} 生成。"
+            "Turn {turn} has no suggestions. Ask with {prefix}tasks generate {turn}.",
+            "第 {turn} 轮没有建议。可用 {prefix}tasks generate {turn} 生成。"
         ),
-        None => say!(lang, "There are no suggestions yet. Ask with /tasks.", "还没有建议。可用 /tasks 生成。"),
+        None => {
+            say!(lang, "There are no suggestions yet. Ask with {prefix}tasks.", "还没有建议。可用 {prefix}tasks 生成。")
+        }
     }
 }
 
-pub fn no_such_task(lang: Lang, known: &Suggestions) -> String {
-    let known = suggestions(lang, known);
+pub fn no_such_task(cx @ Context { lang, .. }: Context, known: &Suggestions) -> String {
+    let known = suggestions(cx, known);
     say!(lang, "No suggestion has that number. {known}", "没有该编号的建议。{known}")
 }
 
-pub fn no_such_branch(lang: Lang, branch: &str) -> String {
+pub fn no_such_branch(Context { lang, prefix, .. }: Context, branch: &str) -> String {
     let branch = words::clip(branch, 100);
     say!(
         lang,
-        "No task of this session is on the branch {branch:?}. /tasks list shows them.",
-        "此会话没有位于分支 {branch:?} 上的任务。可用 /tasks list 查看。"
+        "No task of this session is on the branch {branch:?}. {prefix}tasks list shows them.",
+        "此会话没有位于分支 {branch:?} 上的任务。可用 {prefix}tasks list 查看。"
     )
 }
 
@@ -113,9 +116,9 @@ pub fn already_started(lang: Lang, title: &str) -> String {
     say!(lang, "\"{title}\" has been started already.", "“{title}”已经启动过了。")
 }
 
-pub fn bad_prompt(lang: Lang, is_empty: bool) -> String {
+pub fn bad_prompt(Context { lang, prefix, .. }: Context, is_empty: bool) -> String {
     if is_empty {
-        say!(lang, "Say what the task is: /tasks new <prompt>", "请说明任务内容：/tasks new <提示词>")
+        say!(lang, "Say what the task is: {prefix}tasks new <prompt>", "请说明任务内容：{prefix}tasks new <提示词>")
     } else {
         say!(lang, "The prompt is longer than {PROMPT_LIMIT} bytes.", "提示词长度超过 {PROMPT_LIMIT} 字节。")
     }
@@ -130,6 +133,6 @@ pub fn wrong_count(lang: Lang, verb: &str) -> String {
     say!(lang, "{verb:?} has too much or too little after it.", "{verb:?} 后面的内容过多或过少。")
 }
 
-pub fn misread(lang: Lang, cause: &str) -> String {
-    crate::text::mistakes::with_usage(lang, cause, "/tasks", HINT)
+pub fn misread(cx: Context, cause: &str) -> String {
+    mistakes::with_usage(cx.lang, cause, &format!("{}tasks", cx.prefix), HINT)
 }

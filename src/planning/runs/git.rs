@@ -46,12 +46,12 @@ impl Checkout {
         if !real.ancestors().any(|it| it.join(".git").exists()) {
             return Ok(None);
         }
-        let places = ["rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel", "--show-prefix"];
-        let places = git(folder, &places)?;
+        let places = git(folder, &["rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix"])?;
         let mut places = places.lines();
-        let [common, top, prefix] = [(); 3].map(|()| places.next().unwrap_or_default());
-        // A submodule and a bare repository keep their Git folder away from any checkout.
-        Ok(Some(Self { main: common.strip_suffix("/.git").unwrap_or(top).into(), prefix: prefix.into() }))
+        let [git_folder, top, prefix] = [(); 3].map(|()| places.next().unwrap_or_default());
+        // The worktree of a submodule or a bare repository stands for itself.
+        let main = git_folder.rsplit_once("/.git/worktrees/").map_or(top, |(main, _)| main);
+        Ok(Some(Self { main: main.into(), prefix: prefix.into() }))
     }
 
     /// The folder's real path, or its twin's in the main checkout when it is in a worktree.
