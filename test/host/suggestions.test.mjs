@@ -197,6 +197,8 @@ eachHost('suggestions', (host) => {
     writeFileSync(path, '{"version":1,"con')
     const [, aside] = (await followUps(host, session.id)).view.problem.match(/kept as (.*)\.$/)
     assert.equal(readFileSync(aside, 'utf8'), '{"version":1,"con')
+    writeFileSync(path, '')
+    assert.match((await session.command('/tasks')).text, /1\. Two[^]*could not be read, and is kept as/)
 
     writeFileSync(path, '{"version":2}')
     assert.match((await session.command('/tasks')).text, /newer dsh-task-control/)

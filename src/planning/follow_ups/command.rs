@@ -3,6 +3,7 @@
 use super::api::FollowUpsAction;
 use super::{act, stored, text};
 use crate::planning::dsh::Ask;
+use crate::planning::text::set_aside;
 use crate::planning::{Context, Result, runs};
 use crate::text::{Lang, mistakes};
 use crate::words;
@@ -28,18 +29,22 @@ pub fn within_long_form(input: &str) -> Option<&str> {
 }
 
 pub fn run(cx: Context, session: &str, input: &str) -> Result<String> {
-    let shown = stored::read(cx, session).ok().and_then(|it| it.problem);
+    let before = stored::read(cx, session)?;
+    if before.problem.is_some() || before.set_aside.is_some() {
+        stored::change(cx, session, &mut |it| (it.problem, it.set_aside) = (None, None))?;
+    }
+    let with_notice = |text: String| match &before.set_aside {
+        Some(path) => format!("{text}\n{}", set_aside(cx.lang, path)),
+        None => text,
+    };
     let outcome = parse(cx.lang, input).map_err(|cause| text::misread(cx, &cause)).and_then(|order| match order {
         Order::Act(action) => act(cx, session, action),
         Order::List => list(cx, session),
         Order::Remove(branch) => remove(cx, session, branch),
     });
     // DSH 0.2 folds a command's reply away, so the page shows a refusal too.
-    let problem = outcome.as_ref().err();
-    if problem.is_some() || stored::read(cx, session).is_ok_and(|it| it.problem.is_some() && it.problem == shown) {
-        let _ = stored::change(cx, session, &mut |it| it.problem = problem.cloned());
-    }
-    outcome
+    let show = |error: &String| drop(stored::change(cx, session, &mut |it| it.problem = Some(error.clone())));
+    outcome.map(with_notice).map_err(with_notice).inspect_err(show)
 }
 
 fn parse(lang: Lang, input: &str) -> Result<Order<'_>> {

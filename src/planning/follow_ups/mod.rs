@@ -11,6 +11,7 @@ mod text;
 
 use self::api::{FollowUpsAction, FollowUpsRequest, FollowUpsView};
 pub use self::suggest::{Suggesting, after_turn};
+use super::text::set_aside;
 use super::{Context, Result, runs};
 
 pub fn route(cx: Context, request: FollowUpsRequest) -> Result<(String, FollowUpsView)> {
@@ -20,7 +21,7 @@ pub fn route(cx: Context, request: FollowUpsRequest) -> Result<(String, FollowUp
     let view = FollowUpsView {
         suggestions: stored.shown.and_then(|turn| stored.of_turn(turn)).filter(|it| !it.tasks.is_empty()).cloned(),
         is_suggesting: cx.planner.suggesting.has(session),
-        problem: stored.problem,
+        problem: stored.problem.or(stored.set_aside.map(|path| set_aside(cx.lang, &path))),
         started: stored.started.into_iter().map(|it| it.session).collect(),
         is_run: runs::workspace_of(cx, session).is_some(),
     };
@@ -36,7 +37,8 @@ fn act(cx: Context, session: &str, action: FollowUpsAction) -> Result<String> {
         FollowUpsAction::StartAll { turn } => starting::suggested(cx, session, turn, None),
         FollowUpsAction::New { prompt } => starting::own_words(cx, session, prompt.trim()),
         FollowUpsAction::Dismiss => {
-            stored::change(cx, session, &mut |it| (it.shown, it.problem) = (None, None)).map(|_| String::new())
+            stored::change(cx, session, &mut |it| (it.shown, it.problem, it.set_aside) = (None, None, None))
+                .map(|_| String::new())
         }
     }
 }

@@ -1,11 +1,12 @@
 //! `planning/follow-ups/<session>.json`
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::api::{Suggestion, Suggestions};
 use crate::api::SessionId;
 use crate::planning::shelf::Loaded;
-use crate::planning::text::set_aside;
 use crate::planning::{Context, Result};
 
 const KIND: &str = "follow-ups";
@@ -19,7 +20,10 @@ pub struct FollowUps {
     pub turns: Vec<Suggestions>,
     /// The turn whose suggestions the page shows.
     pub shown: Option<u32>,
+    /// Why the last `/tasks` did nothing.
     pub problem: Option<String>,
+    /// Where the file went when it could not be read, until the user has seen that.
+    pub set_aside: Option<PathBuf>,
     pub started: Vec<Started>,
 }
 
@@ -51,20 +55,19 @@ pub fn read(cx: Context, session: &str) -> Result<FollowUps> {
     match cx.load(&cx.path_of(KIND, session))? {
         Loaded::Found(stored) => Ok(stored),
         Loaded::Missing => Ok(FollowUps::default()),
-        Loaded::SetAside(path) => change(cx, session, &mut |it| it.problem = Some(set_aside(cx.lang, &path))),
+        Loaded::SetAside(path) => change(cx, session, &mut |it| it.set_aside = Some(path.clone())),
     }
 }
 
 pub fn change(cx: Context, session: &str, edit: &mut dyn FnMut(&mut FollowUps)) -> Result<FollowUps> {
     let path = cx.path_of(KIND, session);
     let guard = cx.lock(&path)?;
-    let (mut stored, problem) = match cx.load_locked(&path, &guard)? {
-        Loaded::Found(stored) => (stored, None),
-        Loaded::Missing => (FollowUps::default(), None),
-        Loaded::SetAside(path) => (FollowUps::default(), Some(set_aside(cx.lang, &path))),
+    let mut stored = match cx.load_locked(&path, &guard)? {
+        Loaded::Found(stored) => stored,
+        Loaded::Missing => FollowUps::default(),
+        Loaded::SetAside(path) => FollowUps { set_aside: Some(path), ..FollowUps::default() },
     };
     edit(&mut stored);
-    stored.problem = problem.or(stored.problem);
     cx.store(&path, &stored, &guard)?;
     announce(cx, session);
     Ok(stored)

@@ -14,7 +14,7 @@ const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT
 pub fn git(folder: impl AsRef<Path>, args: &[&str]) -> GitResult<String> {
     let mut command = Command::new("git");
     // Without the optional locks, looking never makes the task's own Git calls fail.
-    command.arg("-C").arg(folder.as_ref()).args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(args);
+    command.arg("-C").arg(folder.as_ref()).args(["--no-optional-locks", "-c", "core.fsmonitor="]).args(args);
     for variable in INHERITED {
         command.env_remove(variable);
     }
