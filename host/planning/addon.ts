@@ -16,6 +16,8 @@ export interface Planner {
   command(): [name: string, description: string, hint: string]
   /** What follows `tasks` in the input of `/task-control`. */
   withinLongForm(input: string): string | null
+  /** A list of `ToolSchema` as JSON text. */
+  boardTools(): string
   /** `Settings` as JSON text. */
   settings(): string
 }

@@ -3,6 +3,7 @@ import type { Addon } from '../addon.ts'
 import { parentOf } from '../dsh/sessions.ts'
 import type { Agent, Context } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
+import { mountBoardTools } from './board-tools.ts'
 import { Jobs } from './jobs.ts'
 
 export function mountPlanning(ctx: Context, addon: Addon, link: Link): Jobs {
@@ -16,6 +17,7 @@ export function mountPlanning(ctx: Context, addon: Addon, link: Link): Jobs {
   }
 
   ctx.on('agent/status', ({ agent, status }) => void (status === 'idle' && afterWork(agent).catch(link.warn)))
+  mountBoardTools(ctx, link, jobs)
   return jobs
 }
 

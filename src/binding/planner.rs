@@ -72,6 +72,12 @@ impl Planner {
         command::within_long_form(&input).map(String::from)
     }
 
+    /// The board's tools, as JSON text.
+    #[napi(catch_unwind)]
+    pub fn board_tools(&self) -> String {
+        planning::board::tool_definitions()
+    }
+
     /// The settings in force, as JSON text.
     #[napi(catch_unwind)]
     pub fn settings(&self, env: &Env) -> Result<String> {

@@ -56,7 +56,7 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     let draft = draft(path);
     let mut file = patiently(|| private().truncate(true).open(&draft))?;
     file.write_all(text.as_bytes())?;
-    sync_before_rename(&file)?;
+    sync_content(&file)?;
     drop(file);
     rename(&draft, path)
 }
@@ -102,14 +102,14 @@ pub fn sync_folder(folder: &Path) {
 }
 
 #[cfg(not(target_os = "macos"))]
-fn sync_before_rename(file: &File) -> io::Result<()> {
+pub fn sync_content(file: &File) -> io::Result<()> {
     file.sync_data()
 }
 
 /// Here `sync_data` empties the drive's whole cache, which `sync_folder` does once for a batch, and it fails on
 /// network shares. A barrier keeps the data ahead of the rename.
 #[cfg(target_os = "macos")]
-fn sync_before_rename(file: &File) -> io::Result<()> {
+pub fn sync_content(file: &File) -> io::Result<()> {
     let descriptor = std::os::fd::AsRawFd::as_raw_fd(file);
     // SAFETY: neither takes a pointer, and the descriptor is open.
     let is_synced = unsafe { libc::fcntl(descriptor, libc::F_BARRIERFSYNC) != -1 || libc::fsync(descriptor) == 0 };

@@ -5,6 +5,7 @@
 import { availableParallelism, cpus, loadavg } from 'node:os'
 import { inspect, parseArgs } from 'node:util'
 import { hostVersions } from '../support/index.mjs'
+import { board } from './board.mjs'
 import { boot } from './boot.mjs'
 import { withHost } from './driving.mjs'
 import { followUpsRow } from './follow-ups.mjs'
@@ -36,6 +37,7 @@ const HOST_ROWS = {
   interfaces,
   freeze,
   'follow-ups': followUpsRow,
+  board,
   soak,
 }
 const HOSTLESS_ROWS = { gate, sizes }

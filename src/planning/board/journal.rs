@@ -23,7 +23,7 @@ const EDIT_BYTE_LIMIT: usize = 4 << 20;
 #[derive(Default)]
 pub struct Journal {
     pub board: Board,
-    /// `None` when the next edit must write the file afresh.
+    /// `None` until there is one.
     file: Option<Seen>,
     /// Tells this reading's revisions from those of any other.
     reading: u64,
@@ -45,6 +45,8 @@ struct Seen {
 pub enum Fault {
     Io(io::Error),
     Newer,
+    /// The journal holds all of it, but nothing can be appended: its end is torn, or an editor changed its encoding.
+    Untidy,
     /// The journal holds what came before the damage, if anything did.
     Damaged,
 }
@@ -69,7 +71,7 @@ impl Journal {
 
     /// Takes in what other hosts have written.
     pub fn catch_up(&mut self, path: &Path) -> Result<(), Fault> {
-        let mut file = match File::open(path) {
+        let mut file = match files::patiently(|| File::open(path)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 *self = Self::default();
                 return Ok(());
@@ -172,8 +174,12 @@ impl Journal {
         // Each edit that is lost may have used an id.
         self.board.last_card += unread;
         self.board.last_column += unread;
-        self.file = (unread == 0 && text.ends_with('\n')).then_some(seen);
-        if unread == 0 { Ok(()) } else { Err(Fault::Damaged) }
+        match unread {
+            0 if bytes.starts_with(header.as_bytes()) && bytes.ends_with(b"\n") => self.file = Some(seen),
+            0 => return Err(Fault::Untidy),
+            _ => return Err(Fault::Damaged),
+        }
+        Ok(())
     }
 }
 
@@ -184,9 +190,9 @@ impl Seen {
     }
 
     fn append(&mut self, path: &Path, line: &str) -> io::Result<()> {
-        let mut file = File::options().write(true).open(path)?;
+        let mut file = files::patiently(|| File::options().write(true).open(path))?;
         file.seek(SeekFrom::Start(self.length))?;
-        let written = file.write_all(line.as_bytes()).and_then(|()| file.sync_data());
+        let written = file.write_all(line.as_bytes()).and_then(|()| files::sync_content(&file));
         written.inspect_err(|_| drop(file.set_len(self.length)))?;
         self.length += line.len() as u64;
         self.modified = file.metadata().and_then(|facts| facts.modified()).ok();

@@ -4,12 +4,17 @@
 
 pub mod api;
 mod edits;
+mod import;
 mod journal;
+mod listing;
 mod open;
 mod place;
 mod state;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod text;
+mod tools;
 mod transfer;
 mod values;
 
@@ -18,6 +23,8 @@ pub use self::open::Boards;
 use self::open::Open;
 use self::place::Place;
 use self::tasks::Start;
+use self::tools::Call;
+pub use self::tools::definitions as tool_definitions;
 use super::{Context, Result};
 
 /// Returns what to tell the user, and the board afterwards.
@@ -29,8 +36,12 @@ pub fn route(cx: Context, request: BoardRequest) -> Result<(String, BoardUpdate)
 }
 
 /// Returns the tool's result.
-pub fn call_tool(_: Context, _session: &str, _name: &str, _arguments: &str) -> Result<String> {
-    Err("not built yet".into())
+pub fn call_tool(cx: Context, session: &str, name: &str, arguments: &str) -> Result<String> {
+    let place = place_of(cx, session)?;
+    match tools::read_call(cx.lang, name, arguments)? {
+        Call::Read(query) => listing::answer(cx, &place, &query),
+        Call::Edit(action) => act(cx, &place, session, action).map(|(said, _)| said),
+    }
 }
 
 fn place_of(cx: Context, session: &str) -> Result<Place> {

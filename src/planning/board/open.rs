@@ -10,7 +10,7 @@ use super::edits::Editor;
 use super::journal::{Fault, Journal};
 use super::place::Place;
 use super::state::{Board, Entry};
-use super::text;
+use super::{import, text};
 use crate::planning::shelf::Guard;
 use crate::planning::{self, Context, Result};
 use crate::store::files;
@@ -24,6 +24,8 @@ struct Kept {
     journal: Journal,
     /// Earlier files of this board that could not be read.
     set_aside: Vec<PathBuf>,
+    /// The workspace's files that may be boards to import. Listing a large folder would slow every edit.
+    importable: Vec<String>,
 }
 
 pub struct Open<'a> {
@@ -61,6 +63,12 @@ impl<'a> Open<'a> {
         }
         open.kept.set_aside.retain(|path| path.exists());
         open.problems = open.kept.set_aside.iter().map(|path| text::set_aside(cx.lang, path)).collect();
+        if !is_known || !open.board().exists() {
+            open.kept.importable = import::files_in(&place.folder);
+        }
+        if !open.board().imported {
+            open.import()?;
+        }
         Ok(open)
     }
 
@@ -116,8 +124,19 @@ impl<'a> Open<'a> {
             Ok(()) => Ok(()),
             Err(Fault::Io(error)) => Err(planning::text::cannot_read(self.cx.lang, &self.path, &error)),
             Err(Fault::Newer) => Err(planning::text::newer_format(self.cx.lang, &self.path)),
+            Err(Fault::Untidy) => self.write_whole().map_err(|error| self.cannot_write(&error)),
             Err(Fault::Damaged) => self.set_aside().map_err(|error| self.cannot_write(&error)),
         }
+    }
+
+    fn import(&mut self) -> Result<()> {
+        let found = import::find(self.cx.lang, self.place, &self.kept.importable).transpose();
+        match found.map(|path| import::read(self.editor(), &path?)) {
+            Some(Ok(entry)) => drop(self.commit(entry)?),
+            Some(Err(problem)) => self.problems.push(problem),
+            None => {}
+        }
+        Ok(())
     }
 
     fn set_aside(&mut self) -> io::Result<()> {
@@ -125,13 +144,17 @@ impl<'a> Open<'a> {
         if self.board().exists() {
             // A copy, so that a crash cannot leave the part that was read without a file.
             fs::copy(&self.path, &aside)?;
-            files::private().open(&aside)?.sync_all()?;
-            self.kept.journal.write_whole(&self.path, &self.place.key())?;
+            files::sync_content(&files::private().open(&aside)?)?;
+            self.write_whole()?;
         } else {
-            fs::rename(&self.path, &aside)?;
+            files::rename(&self.path, &aside)?;
         }
         self.kept.set_aside.push(aside);
         Ok(())
+    }
+
+    fn write_whole(&mut self) -> io::Result<()> {
+        self.kept.journal.write_whole(&self.path, &self.place.key())
     }
 
     fn cannot_write(&self, error: &io::Error) -> String {

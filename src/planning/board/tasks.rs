@@ -28,8 +28,7 @@ pub fn start(cx: Context, place: &Place, start: &Start) -> Result<String> {
     refuse_if_busy(cx, &card)?;
 
     let prompt = format!("{}\n\n{}", card.title, card.note);
-    let budget = start.budget.filter(|budget| !budget.trim().is_empty());
-    let (parent, title) = (start.parent, &card.title);
+    let (parent, budget, title) = (start.parent, start.budget, &card.title);
     let launch = Launch { parent, title, prompt: prompt.trim_end(), branch: title, budget, previous };
     let said = runs::start(cx, &launch, &mut |session| link(cx, place, &card, session))?;
     // The task runs by now, so a card that cannot be moved is no failure to start it.

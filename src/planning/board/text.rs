@@ -63,7 +63,7 @@ pub fn added(lang: Lang, card: &Card, column: &Column) -> String {
 }
 
 pub fn updated(lang: Lang, old: &Card, new: &Card) -> String {
-    let priority = |card: &Card| card.priority.map_or(String::new(), |it| format!("{it:?}").to_lowercase());
+    let priority = |card: &Card| card.priority.map_or("", |it| it.name()).to_owned();
     let fields = [
         (say!(lang, "title", "标题"), &old.title, &new.title),
         (say!(lang, "note", "备注"), &old.note, &new.note),
@@ -282,7 +282,88 @@ pub fn on_both_boards(lang: Lang, workspace: &str, error: &str) -> String {
     )
 }
 
+// For the model.
+
+pub fn board_heading(lang: Lang, workspace: &str, board: &Board) -> String {
+    let (workspace, trash) = (quoted(workspace), board.layout.trash.len());
+    say!(
+        lang,
+        "The board of {workspace}. Cards in the trash: {trash}.",
+        "{workspace}的看板。回收站中有 {trash} 张卡片。"
+    )
+}
+
+/// The trash has no title.
+pub fn list_heading(lang: Lang, id: &str, title: &str, count: usize) -> String {
+    let name = if title.is_empty() { id.into() } else { named(id, title) };
+    say!(lang, "Column {name} ({count}):", "列 {name}（{count}）：")
+}
+
+pub fn left_out(lang: Lang, count: usize, column: &str, offset: usize) -> String {
+    say!(
+        lang,
+        "\n{count} more are left out. Ask again with columnId {column} and offset {offset}, or with a query.",
+        "\n另有 {count} 张未列出。请用 columnId {column} 和 offset {offset} 再次读取，或使用 query。"
+    )
+}
+
+pub fn no_such_tool(lang: Lang, name: &str) -> String {
+    say!(lang, "The board has no tool {name}.", "看板没有工具 {name}。")
+}
+
+pub fn bad_arguments(lang: Lang, cause: &str, parameters: &str) -> String {
+    say!(lang, "{cause} Parameters: ({parameters}).", "{cause}参数：({parameters})。")
+}
+
+pub fn not_an_object(lang: Lang) -> String {
+    say!(lang, "The arguments must be a JSON object.", "参数必须是 JSON 对象。")
+}
+
+pub fn unknown_parameter(lang: Lang, typed: &str) -> String {
+    let typed = quoted(typed);
+    say!(lang, "{typed} is unknown to this tool, or is given twice.", "此工具没有参数{typed}，或该参数重复。")
+}
+
+pub fn missing_parameter(lang: Lang, name: &str) -> String {
+    say!(lang, "{name} is missing.", "缺少 {name}。")
+}
+
+pub fn not_a_count(lang: Lang, name: &str, typed: &str) -> String {
+    let typed = quoted(typed);
+    say!(lang, "{name} is a whole number from 0, not {typed}.", "{name} 必须是从 0 开始的整数，而不是{typed}。")
+}
+
 // Trouble with files.
+
+pub fn not_imported(lang: Lang, path: &Path, cause: &str) -> String {
+    let (path, cause) = (path.display(), cause.trim_end_matches(['.', '。']));
+    say!(
+        lang,
+        "{path} was not imported: {cause}. It will be once it is mended.",
+        "未能导入 {path}：{cause}。修复后会自动导入。"
+    )
+}
+
+pub fn no_list(lang: Lang, name: &str) -> String {
+    say!(lang, "it has no list named “{name}”", "其中没有名为“{name}”的列表")
+}
+
+pub fn too_large(lang: Lang, mebibytes: u64) -> String {
+    say!(lang, "it is larger than {mebibytes} MiB", "文件大于 {mebibytes} MiB")
+}
+
+pub fn several_imports(lang: Lang, folder: &Path) -> String {
+    let folder = folder.display();
+    say!(
+        lang,
+        "{folder} has several kanban-board-*.json files, and none has this workspace's id. Leave just one there to import it.",
+        "{folder} 中有多个 kanban-board-*.json 文件，但都不带此工作区的 id。只保留一个即可导入。"
+    )
+}
+
+pub fn untitled(lang: Lang) -> String {
+    say!(lang, "Untitled", "未命名")
+}
 
 pub fn set_aside(lang: Lang, path: &Path) -> String {
     let path = path.display();

@@ -1,6 +1,7 @@
 //! A card's fields, as people and models type them.
 
 use chrono::{Datelike, Local, NaiveDate};
+use serde_json::Value;
 
 use super::api::{Card, CardFields, Priority};
 use super::text::{self, Field};
@@ -31,6 +32,16 @@ impl Field {
             Self::Title => 500,
             Self::Note => 50_000,
             Self::Label | Self::Column => 100,
+        }
+    }
+}
+
+impl Priority {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::High => "high",
+            Self::Medium => "medium",
+            Self::Low => "low",
         }
     }
 }
@@ -78,7 +89,34 @@ pub fn one_line(typed: &str) -> String {
     typed.split(char::is_control).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn is_one_of(word: &str, known: &str) -> bool {
+/// Any JSON value but null.
+pub fn text_of(value: &Value) -> Option<String> {
+    (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), String::from))
+}
+
+/// JavaScript cuts text in the middle of a character and escapes the half, which Rust cannot hold.
+pub fn well_formed(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::new(), json);
+    while let Some(at) = rest.find('\\') {
+        let escape = &rest[at..];
+        let (length, is_half) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
+            (Some(0xD800..=0xDFFF), _) => (6, true),
+            _ => (1 + usize::from(escape.starts_with("\\\\")), false),
+        };
+        mended += &rest[..at];
+        mended += if is_half { "\u{FFFD}" } else { &escape[..length] };
+        rest = &escape[length..];
+    }
+    mended + rest
+}
+
+pub fn is_yes(typed: &str) -> bool {
+    is_one_of(&word(typed), "true yes 1")
+}
+
+pub fn is_one_of(word: &str, known: &str) -> bool {
     known.split(' ').any(|it| it == word)
 }
 
