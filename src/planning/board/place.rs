@@ -23,8 +23,7 @@ impl Place {
     }
 
     pub fn at(folder: PathBuf, listed: Vec<DshWorkspace>) -> Self {
-        // DSH lists real paths.
-        let own = listed.iter().find(|workspace| Path::new(&workspace.path) == folder);
+        let own = listed.iter().find(|workspace| is_at(workspace, &folder));
         let name = || folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
         let (title, workspace_id) = (own.map_or_else(name, |it| it.title.clone()), own.map(|it| it.id.clone()));
         Self { folder, title, workspace_id, listed }
@@ -45,7 +44,7 @@ impl Place {
         for workspace in &self.listed {
             let folder = cx.workspace_at(&workspace.path);
             if !boards.contains(&folder) {
-                let named = self.listed.iter().find(|it| Path::new(&it.path) == folder).unwrap_or(workspace);
+                let named = self.listed.iter().find(|it| is_at(it, &folder)).unwrap_or(workspace);
                 choices.push(WorkspaceChoice { id: named.id.clone(), title: named.title.clone() });
                 boards.push(folder);
             }
@@ -65,4 +64,10 @@ impl Place {
             _ => Err(text::no_such_workspace(cx.lang, typed, &self.others(cx))),
         }
     }
+}
+
+/// DSH lists real paths too, but on Windows it spells them another way. The name spares the other folders a look.
+fn is_at(workspace: &DshWorkspace, folder: &Path) -> bool {
+    let path = Path::new(&workspace.path);
+    path == folder || (path.file_name() == folder.file_name() && path.canonicalize().is_ok_and(|real| real == folder))
 }

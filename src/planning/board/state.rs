@@ -109,13 +109,14 @@ impl Board {
         self.layout.columns.iter().flat_map(|column| &column.cards).chain(&self.layout.trash)
     }
 
-    /// Every card is in exactly one place.
+    /// Every card is in exactly one place, and no new card can get its id.
     pub fn is_sound(&self) -> bool {
         let placed: BTreeSet<&str> = self.ids().map(String::as_str).collect();
         self.exists()
             && placed.len() == self.cards.len()
             && self.ids().count() == self.cards.len()
             && self.cards.iter().all(|(id, card)| *id == card.id && placed.contains(id.as_str()))
+            && self.cards.keys().all(|id| number_of(id) <= self.last_card)
     }
 
     /// Where these cards are, in the board's order.

@@ -58,6 +58,7 @@ fn a_damaged_file_is_kept_and_named_and_what_came_before_the_damage_stays() {
         (good.replace("\"two\"", "two"), "one|||"),
         (good.replace("\"layout\"", "\"lay\""), ""),
         (good.replace("\"column\":\"c1\"", "\"column\":\"c9\""), ""),
+        (FIXTURE.replace("\"lastCard\":3", "\"lastCard\":1").lines().take(2).collect::<Vec<_>>().join("\n"), ""),
         (String::new(), ""),
         ("\0\0\0".into(), ""),
     ];
