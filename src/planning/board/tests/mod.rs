@@ -71,7 +71,7 @@ impl Dsh for World {
 
 impl Host<'_> {
     fn cx(&self) -> Context<'_> {
-        Context { planner: &self.planner, dsh: self.world, settings: &self.world.settings, lang: Lang::En }
+        Context { planner: &self.planner, dsh: self.world, settings: &self.world.settings, lang: Lang::En, prefix: "/" }
     }
 
     fn route(&self, session: &str, since: Option<&str>, action: Value) -> Result<BoardUpdate> {
