@@ -37,6 +37,8 @@ class Ui {
     this.cancel = button(controls, 'Cancel task')
     this.bar = page.getByRole('region', { name: 'Task status' })
     this.limits = page.getByRole('region', { name: 'Budgets and breakpoints' })
+    this.followUps = page.getByRole('region', { name: 'Follow-ups' })
+    this.origin = page.getByRole('region', { name: 'Parent session' })
     this.overview = page.getByRole('dialog', { name: 'Tasks' })
     this.overviewButton = page.getByRole('button', { name: /^Tasks/ })
   }
