@@ -15,7 +15,7 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     case 'release':
       return link.resolve(effect.ticket, effect.verdict)
     case 'resolve':
-      return link.resolve(effect.ticket, JSON.parse(effect.json))
+      return link.resolve(effect.ticket, effect.value)
     case 'expire':
       return link.expireAfter(effect.ticket, effect.ms)
     case 'timer':

@@ -1,6 +1,7 @@
 //! The conversation with `host/`: events come in, effects go out.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::service::ToolCall;
 use super::view::JobInfo;
@@ -248,7 +249,7 @@ pub enum Query {
     JobOutput { job_id: String },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export))]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Effect {
@@ -257,10 +258,11 @@ pub enum Effect {
         ticket: Ticket,
         verdict: Verdict,
     },
-    /// Resolves a promise with this JSON text.
+    /// Resolves a promise.
     Resolve {
         ticket: Ticket,
-        json: String,
+        #[cfg_attr(test, ts(type = "unknown"))]
+        value: Box<RawValue>,
     },
     CutRequest {
         agent: SessionId,

@@ -1,7 +1,7 @@
 //! Builds what callers get back.
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::waiters::{Channel, Wait};
 use super::{App, Done};
@@ -17,10 +17,17 @@ use crate::text::{Lang, mistakes};
 /// A snapshot lists this many tasks, and counts the rest.
 const LISTED_TASKS: usize = 500;
 
+/// What DSH shows for a slash command.
+#[derive(Serialize)]
+struct CommandResult {
+    kind: &'static str,
+    text: String,
+}
+
 impl App {
-    pub(super) fn answer_to(&self, wait: Wait) -> String {
+    pub(super) fn answer_to(&self, wait: Wait) -> Box<RawValue> {
         match wait {
-            Wait::BadBody { error } => to_json(&RouteAnswer { reply: Some(Reply::refused(error)), snapshot: None }),
+            Wait::BadBody { error } => to_raw(&RouteAnswer { reply: Some(Reply::refused(error)), snapshot: None }),
 
             Wait::Durable { channel, target, intent, done, .. } => {
                 let reader = self.reader_on(channel);
@@ -31,10 +38,10 @@ impl App {
             Wait::Tools { channel, .. } | Wait::JobOutput { channel, .. } => {
                 self.deliver(channel, Reply::refused(mistakes::unloaded(self.lang())), &[])
             }
-            Wait::Paused { session, .. } => to_json(&self.state_of(&session)),
+            Wait::Paused { session, .. } => to_raw(&self.state_of(&session)),
             Wait::Change { lang, version, watch } => {
                 let snapshot = (version != Some(self.version())).then(|| self.snapshot(lang, &watch));
-                to_json(&RouteAnswer { reply: None, snapshot })
+                to_raw(&RouteAnswer { reply: None, snapshot })
             }
             Wait::Settings { lang, .. } => {
                 let reply = match &self.preferences.write_problem {
@@ -48,16 +55,14 @@ impl App {
         }
     }
 
-    fn deliver(&self, channel: Channel, reply: Reply, watch: &[SessionId]) -> String {
+    fn deliver(&self, channel: Channel, reply: Reply, watch: &[SessionId]) -> Box<RawValue> {
         match (channel, reply) {
             (Channel::Route { lang }, reply) => {
-                to_json(&RouteAnswer { reply: Some(reply), snapshot: Some(self.snapshot(lang, watch)) })
+                to_raw(&RouteAnswer { reply: Some(reply), snapshot: Some(self.snapshot(lang, watch)) })
             }
-            (Channel::Command { .. }, Reply::Done { text, .. }) => {
-                json!({ "kind": "success", "text": text }).to_string()
-            }
+            (Channel::Command { .. }, Reply::Done { text, .. }) => to_raw(&CommandResult { kind: "success", text }),
             (Channel::Command { .. }, Reply::Refused { error, .. }) => {
-                json!({ "kind": "error", "text": error }).to_string()
+                to_raw(&CommandResult { kind: "error", text: error })
             }
         }
     }
@@ -92,7 +97,7 @@ impl App {
 
     pub(super) fn state_of(&self, session: &str) -> TaskState {
         match self.engine.state(session) {
-            Some(state) => TaskState { view: self.with_problems(&state.view, self.lang()), ..state },
+            Some(state) => TaskState { view: self.with_problems(state.view, self.lang()), ..state },
             None => TaskState { view: unknown(session), ..TaskState::default() },
         }
     }
@@ -116,7 +121,7 @@ impl App {
             version: self.version(),
             now: self.now(),
             more_tasks: listed.len() - shown.len() + self.unread,
-            tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view, lang)).collect(),
+            tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view.clone(), lang)).collect(),
             news: self.news.iter().cloned().collect(),
             settings: self.engine.io.settings.clone(),
             changed_settings: self.preferences.changed_keys(),
@@ -124,9 +129,9 @@ impl App {
         }
     }
 
-    fn with_problems(&self, view: &TaskView, lang: Lang) -> TaskView {
+    fn with_problems(&self, view: TaskView, lang: Lang) -> TaskView {
         let problems = self.engine.problems(&view.session_id).iter().map(|it| status::problem(lang, it)).collect();
-        TaskView { problems, ..view.clone() }
+        TaskView { problems, ..view }
     }
 }
 
@@ -140,4 +145,8 @@ fn unknown(session: &str) -> TaskView {
 
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("answers are plain data")
+}
+
+fn to_raw(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("answers are plain data")
 }

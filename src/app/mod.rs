@@ -3,6 +3,8 @@
 mod answers;
 mod chores;
 mod features;
+#[cfg(test)]
+mod fuzz;
 mod preferences;
 mod records;
 mod requests;

@@ -115,8 +115,8 @@ impl App {
     }
 
     fn answer(&mut self, Waiter { ticket, wait }: Waiter) {
-        let json = self.answer_to(wait);
-        self.effect(Effect::Resolve { ticket, json });
+        let value = self.answer_to(wait);
+        self.effect(Effect::Resolve { ticket, value });
     }
 
     fn is_over(&self, wait: &mut Wait) -> bool {

@@ -26,6 +26,7 @@ pub struct Disk {
     pub write_problem: Option<Problem>,
     /// The file, as last read or written, says that the task is paused.
     pub says_paused: bool,
+    /// When to write the record again, though it has not changed.
     pub retry_at: Option<Millis>,
 }
 
@@ -35,8 +36,9 @@ impl Disk {
         self.owned = is_locked || stored.is_none();
         self.record = stored.map(|stored| stored.record.clone());
         self.says_paused = is_pause(self.record.as_ref());
-        // A stand-in differs from what is on disk, and so gets written.
-        self.revision += u64::from(is_locked && stored.is_some_and(|stored| stored.problem.is_some()));
+        // Writing its stand-in is what sets an unreadable file aside.
+        let is_unreadable = matches!(stored, Some(Stored { problem: Some(Problem::Unreadable { .. }), .. }));
+        self.retry_at = (is_locked && is_unreadable).then_some(0);
     }
 
     /// Asks for a write if the record has changed, or if it is time to try a failed one again.

@@ -8,6 +8,8 @@ const HOUR: Millis = 60 * MINUTE;
 const DAY: Millis = 24 * HOUR;
 pub const LONGEST_DAYS: Millis = 30;
 const LARGEST_COUNT: f64 = 1e12;
+/// In characters.
+const LONGEST_NUMBER: usize = 40;
 
 const UNITS: [(Millis, &[&str]); 4] = [
     (DAY, &["d", "day", "days", "天"]),
@@ -43,7 +45,7 @@ pub fn duration(text: &str) -> Result<Millis, Flaw> {
     let compact = joined.replace(' ', "");
     let text = SPELLED.iter().find(|(words, _)| *words == compact).map_or(joined.as_str(), |(_, short)| short);
     if let Some((first, second)) = text.split_once(':').filter(|(first, second)| is_whole(first) && is_whole(second)) {
-        return Err(Flaw::Ambiguous(vec![format!("{first}h{second}m"), format!("{first}m{second}s")]));
+        return Err(ambiguous([format!("{first}h{second}m"), format!("{first}m{second}s")].into()));
     }
     let (mut total, mut last_unit) = (0.0, None);
     for (digits, name) in parts(text)? {
@@ -52,7 +54,7 @@ pub fn duration(text: &str) -> Result<Millis, Flaw> {
             // "1h30" is an hour and a half.
             (None, Some(last)) if name.is_empty() && last + 1 < UNITS.len() => last + 1,
             (None, None) if name.is_empty() => {
-                return Err(Flaw::Ambiguous(["s", "m", "h"].map(|unit| format!("{digits}{unit}")).into()));
+                return Err(ambiguous(["s", "m", "h"].map(|unit| format!("{digits}{unit}")).into()));
             }
             _ => return Err(Flaw::Unreadable),
         };
@@ -80,10 +82,16 @@ pub fn budget(text: &str) -> Result<Budget, Flaw> {
     }
     match parts(text).as_deref() {
         Ok([(digits, name)]) if name.is_empty() => {
-            Err(Flaw::Ambiguous([" steps", "m", " tokens"].map(|unit| format!("{digits}{unit}")).into()))
+            Err(ambiguous([" steps", "m", " tokens"].map(|unit| format!("{digits}{unit}")).into()))
         }
         _ => duration(text).map(Budget::Time),
     }
+}
+
+/// Asks only about readings that would be taken.
+fn ambiguous(mut readings: Vec<String>) -> Flaw {
+    readings.retain(|reading| budget(reading).is_ok());
+    if readings.is_empty() { Flaw::OutOfRange } else { Flaw::Ambiguous(readings) }
 }
 
 fn count(text: &str) -> Result<u64, Flaw> {
@@ -111,7 +119,7 @@ fn parts(text: &str) -> Result<Vec<(&str, String)>, Flaw> {
         parts.push((digits, name.trim().trim_end_matches('.').to_owned()));
         rest = tail;
     }
-    if parts.is_empty() || parts.iter().any(|(digits, _)| digits.is_empty()) {
+    if parts.is_empty() || parts.iter().any(|(digits, _)| !(1..=LONGEST_NUMBER).contains(&digits.len())) {
         Err(Flaw::Unreadable)
     } else {
         Ok(parts)
@@ -177,6 +185,7 @@ mod tests {
     fn what_is_ambiguous_is_not_guessed() {
         assert_eq!(duration("30"), Err(Flaw::Ambiguous(vec!["30s".into(), "30m".into(), "30h".into()])));
         assert_eq!(duration("1:30"), Err(Flaw::Ambiguous(vec!["1h30m".into(), "1m30s".into()])));
+        assert_eq!(duration("5000"), Err(Flaw::Ambiguous(vec!["5000s".into(), "5000m".into()])));
         for text in ["20", "200,000", "200.000 tokens"] {
             assert!(matches!(budget(text), Err(Flaw::Ambiguous(_))), "{text}");
         }
@@ -189,7 +198,7 @@ mod tests {
         {
             assert_eq!(budget(text), Err(Flaw::Unreadable), "{text}");
         }
-        for text in ["0m", "31 days", "0 steps", "99999999999999999999 tokens"] {
+        for text in ["0", "0m", "31 days", "0 steps", "99999999999999999999 tokens"] {
             assert_eq!(budget(text), Err(Flaw::OutOfRange), "{text}");
         }
     }

@@ -130,20 +130,3 @@ fn a_job_command_takes_one_verb_and_one_id() {
         Mistake::Unknown { word: "kil".into(), nearest: Some("kill".into()) }
     );
 }
-
-#[test]
-fn no_input_makes_the_reader_panic() {
-    let mut random = fastrand::Rng::with_seed(6);
-    let pieces = [
-        "for", "until", "after", "before", "kill", "pause", " ", " ", " ", "1", "30", ".", ",", ":", "h", "m", "k",
-        "pm", "点", "半", "步", "steps", "é", "\u{3000}", "-",
-    ];
-    let mut accepted = 0;
-    for _ in 0..50_000 {
-        let input: String = (0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        accepted += usize::from(
-            parse([Command::Pause, Command::Jobs, Command::TaskControl][random.usize(..3)], &input).is_ok(),
-        );
-    }
-    assert!(accepted > 1000);
-}

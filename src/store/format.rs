@@ -24,13 +24,13 @@ impl From<serde_json::Error> for Flaw {
     }
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct File<R> {
+struct File<'a> {
     version: u64,
     updated_at: Millis,
     #[serde(flatten)]
-    record: R,
+    record: &'a Record,
 }
 
 /// What every format has, or may have.
@@ -41,15 +41,27 @@ struct Head {
     session_id: Option<SessionId>,
 }
 
+/// A file's fields beside its record. Read apart, since a flattened record would be buffered whole.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stamp {
+    version: u64,
+    updated_at: Millis,
+}
+
 pub fn encode(record: &Record, now: Millis) -> String {
     serde_json::to_string_pretty(&File { version: VERSION, updated_at: now, record }).expect("a record is plain data")
         + "\n"
 }
 
 pub fn decode(text: &str) -> Result<Option<Stored>, Flaw> {
-    refuse_newer(text)?;
-    let file: File<Record> = serde_json::from_str(text)?;
-    Ok(Some(Stored { record: file.record, written_at: file.updated_at, problem: None }))
+    match serde_json::from_str::<Stamp>(text) {
+        Ok(Stamp { version: ..=VERSION, updated_at }) => {
+            Ok(Some(Stored { record: serde_json::from_str(text)?, written_at: updated_at, problem: None }))
+        }
+        Ok(_) => Err(Flaw::Newer),
+        Err(error) => refuse_newer(text).and(Err(error.into())),
+    }
 }
 
 pub fn session_in(text: &str) -> Option<SessionId> {

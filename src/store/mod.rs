@@ -33,8 +33,10 @@ use crate::api::{Millis, SessionId};
 use crate::engine::record::{Record, Stored, StoredPause};
 use crate::engine::{Problem, Write};
 
-/// Syncs wait for the disk and not for the CPU, so a batch goes faster on more threads than cores.
-const WRITERS: usize = 8;
+/// Files wait for the disk more than for the CPU, so a batch goes faster on more threads than cores.
+const THREADS: usize = 8;
+/// Fewer records than this are read sooner than a thread is started.
+const READS_PER_THREAD: usize = 100;
 
 pub struct Store {
     folder: PathBuf,
@@ -128,9 +130,10 @@ impl Store {
                 Reverse(self.record_paths(session).find_map(|path| fs::metadata(path).ok()?.modified().ok()))
             });
         }
+        let (newest, older) = unseen.split_at(limit.min(unseen.len()));
         Survey {
-            unread: unseen.len().saturating_sub(limit),
-            found: unseen.into_iter().take(limit).filter_map(|session| self.read(session)).collect(),
+            unread: older.len(),
+            found: in_parallel(newest, READS_PER_THREAD, |session| self.read(session)).into_iter().flatten().collect(),
             vanished: seen.difference(&present).cloned().collect(),
         }
     }
@@ -171,16 +174,7 @@ impl Store {
 
     /// Makes the writes durable, and returns what went wrong with each.
     pub fn write(&self, writes: &[Write], now: Millis) -> Vec<Option<Problem>> {
-        let write_all =
-            |writes: &[Write]| writes.iter().map(|write| self.write_one(write, now).err()).collect::<Vec<_>>();
-        let problems = match writes.len() {
-            0 | 1 => write_all(writes),
-            count => thread::scope(|scope| {
-                let spawn = |chunk| scope.spawn(move || write_all(chunk));
-                let writers: Vec<_> = writes.chunks(count.div_ceil(WRITERS)).map(spawn).collect();
-                writers.into_iter().flat_map(|writer| writer.join().expect("a writer does not panic")).collect()
-            }),
-        };
+        let problems = in_parallel(writes, 1, |write| self.write_one(write, now).err());
         files::sync_folder(&self.tasks);
         problems
     }
@@ -240,6 +234,19 @@ impl Store {
     fn locks(&self) -> MutexGuard<'_, HashMap<SessionId, Lock>> {
         self.locks.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// `work` for each item, in order, with at least `least` items for each thread.
+fn in_parallel<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let work_through = |items: &[T]| items.iter().map(&work).collect::<Vec<_>>();
+    if items.len() <= least {
+        return work_through(items);
+    }
+    thread::scope(|scope| {
+        let spawn = |chunk| scope.spawn(move || work_through(chunk));
+        let threads: Vec<_> = items.chunks(items.len().div_ceil(THREADS).max(least)).map(spawn).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("the work does not panic")).collect()
+    })
 }
 
 fn is_legacy_record_of(path: &Path, session: &str) -> bool {
