@@ -3,7 +3,9 @@
 // The model and the tool answer at once, which is the worst case. Three hosts run side by side and take turns step
 // by step in a random order, so that all meet the same noise. A task's time is the sum over its steps, from the
 // model's answer until the next request reaches it. One process can be faster than another by more than the plugin
-// costs, so the hosts swap roles (row off, plain, with limits), and one sample is a cycle in which each had each role.
+// costs, so the hosts swap roles (row off, plain, with limits) after each round, in whole cycles, for as long as
+// TIME_MS allows. The verdict is on whole tasks, with their garbage collections and slow writes. The median over pairs
+// of steps leaves those out, and is far more precise.
 // With a model that takes 100 ms to answer, that wait counts too, and the mostly idle hosts run side by side.
 // Writes are the files replaced or removed in the state folder, from the prompt to the end, less the set-up's own.
 import { mkdirSync, watch } from 'node:fs'
@@ -11,12 +13,13 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { now, startHost, work } from '../support/index.mjs'
 import { command } from './driving.mjs'
-import { difference, summary } from './figures.mjs'
+import { difference, mean, median, summary } from './figures.mjs'
 
 const STEPS = 200
 const WARM_UP_STEPS = 60
 const ROLES = 3
-const CYCLES = 4
+const LEAST_CYCLES = 4
+const TIME_MS = 160_000
 /** The write for a turn's end follows the idle, and may not come at all, so there is no event to wait for. */
 const LAST_WRITE_MS = 200
 
@@ -38,8 +41,11 @@ async function* measure({ version, against }, answerMs) {
 
   for (let round = 0; round < ROLES; round++) await measureRound(variants, hostIn(round), WARM_UP_STEPS, 0)
   for (const it of variants) it.runs = []
-  for (let round = 0; round < ROLES * CYCLES; round++) await measureRound(variants, hostIn(round), STEPS, answerMs)
-  for (const it of variants) it.runs = byCycle(it.runs)
+  const began = now()
+  const hasTimeAfter = (cycles) => ((now() - began) / cycles) * (cycles + 1) < TIME_MS
+  for (let cycles = 0; cycles < LEAST_CYCLES || hasTimeAfter(cycles); cycles++) {
+    for (let round = 0; round < ROLES; round++) await measureRound(variants, hostIn(round), STEPS, answerMs)
+  }
 
   yield* linesOf(
     `200 steps, never paused, ${answerMs} ms an answer`,
@@ -53,20 +59,20 @@ async function* measure({ version, against }, answerMs) {
 
 function* linesOf(label, none, ours, other) {
   if (none.error ?? ours.error) throw none.error ?? ours.error
-  const times = ({ runs }) => summary(runs.map(({ ms }) => ms))
-  const extra = ({ runs }) =>
-    difference(
-      runs.map(({ ms }, at) => (ms / none.runs[at].ms - 1) * 100),
-      '%',
-      1,
-    )
+  const sum = (steps) => mean(steps) * steps.length
+  const times = ({ runs }) => summary(runs.map(({ steps }) => sum(steps)))
+  const overNone = ({ runs }, compare) => balanced(runs.map(({ steps }, at) => compare(steps, none.runs[at].steps)))
+  const share = (steps, base) => (sum(steps) / sum(base) - 1) * 100
+  const extra = (variant) => difference(overNone(variant, share), '%', 1)
   const mostWrites = ({ runs }) => Math.max(...runs.map(({ writes }) => writes))
 
   yield { label, none: times(none), ours: times(ours), other: other && times(other) }
   const { text, met } = extra(ours)
   yield { label: '… time, over no plugin', ours: text, other: other && extra(other).text, target: '1%', met }
-  const perStep = ours.runs.map(({ ms }, at) => (ms - none.runs[at].ms) / STEPS)
-  yield { label: '… that is, for each step', ours: difference(perStep, 'ms', Infinity).text }
+  const onAverage = (steps, base) => (mean(steps) - mean(base)) * 1000
+  yield { label: '… that is, for each step', ours: difference(overNone(ours, onAverage), 'µs', Infinity).text }
+  const typically = (steps, base) => median(steps.map((ms, at) => ms - base[at])) * 1000
+  yield { label: '… and for the median step', ours: difference(overNone(ours, typically), 'µs', Infinity).text }
   const writes = mostWrites(ours)
   const target = "2: its turn's start and end"
   yield { label: '… writes, at most', ours: writes, other: other && mostWrites(other), target, met: writes <= 2 }
@@ -100,15 +106,14 @@ async function measureRound(variants, hostOf, steps, answerMs) {
   await inParallel(variants, async (variant) => variant.runs.push(await tasks.get(variant).finish()))
 }
 
-/** The mean time and the most writes of each cycle's rounds. */
-function byCycle(runs) {
-  return Array.from({ length: CYCLES }, (_, cycle) => {
-    const rounds = runs.slice(cycle * ROLES, (cycle + 1) * ROLES)
-    return {
-      ms: rounds.reduce((sum, { ms }) => sum + ms, 0) / ROLES,
-      writes: Math.max(...rounds.map((it) => it.writes)),
-    }
-  })
+/**
+ * Each round's difference, less what is due to the pair of hosts that it compared. Over whole cycles that cancels,
+ * so it is no noise. The mean stays, and the spread is widened for the freedom that estimating the pairs took.
+ */
+function balanced(differences) {
+  const ofPair = (round) => mean(differences.filter((_, other) => other % ROLES === round % ROLES))
+  const widening = Math.sqrt((differences.length - 1) / (differences.length - ROLES))
+  return differences.map((value, round) => mean(differences) + (value - ofPair(round)) * widening)
 }
 
 async function startTask(host, limits, count, cleanUp) {
@@ -124,19 +129,21 @@ async function startTask(host, limits, count, cleanUp) {
   for (const limit of limits) await command(session, `/pause ${limit}`)
   writes.count = writesBeforeSetUp
 
-  let ms = 0
+  const times = []
   return {
     async takeStep(step, answerMs) {
       const began = now()
       if (answerMs > 0) await delay(answerMs)
       script.release(step)
-      ms += (await script.requested(step + 1)).receivedAt - began
+      times.push((await script.requested(step + 1)).receivedAt - began)
+      // Thousands of kept requests would make this process's own garbage collections part of the times.
+      script.requests.length = 0
     },
     async finish() {
       script.release(count)
       await session.idle()
       await delay(LAST_WRITE_MS)
-      return { ms, writes: writes.count }
+      return { steps: times, writes: writes.count }
     },
   }
 }
