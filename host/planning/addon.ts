@@ -13,6 +13,8 @@ export interface Line {
 export interface Planner {
   start(job: string, listener: (message: string) => void): Line
   announce(topic: string): void
+  /** Whether another host is running the task. The core shows such a task as idle. */
+  runsElsewhere(session: string): boolean
   command(): [name: string, description: string, hint: string]
   /** What follows `tasks` in the input of `/task-control`. */
   withinLongForm(input: string): string | null

@@ -9,10 +9,12 @@ import { loadAgent } from '../dsh/sessions.ts'
 import type { Agent, Context } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 import type { TaskControl } from '../service.ts'
+import type { Planner } from './addon.ts'
 
 export interface Asker {
   ctx: Context
   link: Link
+  planner: Planner
   /** Fires when the plugin is unloaded. */
   unloaded: AbortSignal
   /** The agent that the job is about. A subagent is disposed of as soon as it is idle. */
@@ -21,7 +23,8 @@ export interface Asker {
 
 export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
   const { ctx, link, unloaded } = asker
-  unloaded.throwIfAborted()
+  // A start that the unload cuts short still puts its session away.
+  if (ask.kind !== 'discard') unloaded.throwIfAborted()
   switch (ask.kind) {
     case 'session': {
       const { session } = await agentOf(asker, ask.session)
@@ -30,11 +33,12 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
     case 'workspaces':
       return (dshOf(ctx).get('workspaceRegistry')?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }))
     case 'isBusy':
-      return taskControl(ctx).state(ask.session).phase !== 'idle'
+      if (taskControl(ctx).state(ask.session).phase !== 'idle') return true
+      return !ctx.agents.get(ask.session) && asker.planner.runsElsewhere(ask.session)
     case 'hasJobs':
       return taskControl(ctx).state(ask.session).jobs.length > 0
     case 'turns':
-      return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars)
+      return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars, ask.withOpen)
     case 'complete':
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded)
     case 'createSession':

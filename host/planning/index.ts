@@ -1,5 +1,6 @@
 // Joins follow-ups and the board to DSH.
 import type { Addon } from '../addon.ts'
+import { dshOf } from '../dsh/planning/types.ts'
 import { parentOf } from '../dsh/sessions.ts'
 import type { Agent, Context } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
@@ -12,6 +13,8 @@ export function mountPlanning(ctx: Context, addon: Addon, link: Link): Jobs {
   ctx.effect(() => () => unloading.abort(new Error('dsh-task-control was unloaded.')))
 
   async function afterWork(agent: Agent): Promise<void> {
+    // A headless run exits now, so a suggestion would be paid for and never arrive.
+    if (dshOf(ctx).get('headlessStartup')) return
     const { reply } = await jobs.run({ idle: { session: agent.id, isSubagent: parentOf(agent) !== undefined } }, agent)
     if (!reply.ok && !unloading.signal.aborted) link.warn(reply.error)
   }

@@ -11,9 +11,9 @@ export class Jobs {
   readonly planner: Planner
   readonly #asker: Asker
 
-  constructor(planner: Planner, asker: Asker) {
+  constructor(planner: Planner, asker: Omit<Asker, 'planner'>) {
     this.planner = planner
-    this.#asker = asker
+    this.#asker = { ...asker, planner }
   }
 
   settings(): Settings {

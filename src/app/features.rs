@@ -13,6 +13,10 @@ impl App {
         self.store.folder()
     }
 
+    pub fn runs_elsewhere(&self, session: &str) -> bool {
+        self.store.runs_elsewhere(session)
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.engine.io.settings
     }

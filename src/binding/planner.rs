@@ -61,6 +61,11 @@ impl Planner {
         self.bridge.run(env, |app| app.announce(topic))
     }
 
+    #[napi(catch_unwind)]
+    pub fn runs_elsewhere(&self, env: &Env, session: String) -> Result<bool> {
+        self.bridge.run(env, |app| app.runs_elsewhere(&session))
+    }
+
     /// The name, description and hint of `/tasks`.
     #[napi]
     pub fn command(&self) -> Vec<String> {

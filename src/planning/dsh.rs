@@ -19,7 +19,7 @@ impl Context<'_> {
     }
 
     pub fn turns(self, session: &str, last: Option<u32>, chars: usize) -> Result<Vec<Turn>> {
-        self.ask(&Ask::Turns { session: session.into(), last, chars })
+        self.ask(&Ask::Turns { session: session.into(), last, chars, with_open: false })
     }
 }
 
@@ -31,13 +31,13 @@ pub enum Ask {
     Session { session: SessionId },
     /// Answered with a list of `DshWorkspace`.
     Workspaces,
-    /// Answered with whether the task runs or is paused.
+    /// Answered with whether the task runs or is paused, on any host.
     IsBusy { session: SessionId },
     /// Answered with whether a background job of the task runs.
     HasJobs { session: SessionId },
     /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`
-    /// characters have been read.
-    Turns { session: SessionId, last: Option<u32>, chars: usize },
+    /// characters have been read. `with_open` puts what was said since the last of them first, as turn 0.
+    Turns { session: SessionId, last: Option<u32>, chars: usize, with_open: bool },
     /// One model call with no tools, answered with `Completed`.
     Complete(Completion),
     /// Answered with the id of a new session that has the preset, model and permissions of `like`.

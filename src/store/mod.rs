@@ -74,6 +74,10 @@ impl Store {
         self.read_file(session).filter(|stored| stored.record.running.is_none() || !self.is_locked_elsewhere(session))
     }
 
+    pub fn runs_elsewhere(&self, session: &str) -> bool {
+        self.read_file(session).is_some_and(|it| it.record.running.is_some()) && self.is_locked_elsewhere(session)
+    }
+
     pub fn has_file(&self, session: &str) -> bool {
         self.record_paths(session).any(|path| path.exists())
     }

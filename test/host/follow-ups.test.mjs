@@ -1,10 +1,11 @@
 // Starting tasks in worktrees.
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
 import {
   bash,
+  bashNeedingApproval,
   changeSettings,
   eachHost,
   ended,
@@ -13,7 +14,9 @@ import {
   git,
   inRepository,
   isPaused,
+  makeRepository,
   startedTask,
+  startHost,
   suggesting,
   toolResults,
   work,
@@ -37,7 +40,7 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
     const { session, script } = await inRepository(host, [{ text: 'The parser is done.' }])
     const scripts = names.map((_, at) => host.model.script([{ calls: [bash(`touch ${at}`)] }, { text: `Made ${at}.` }]))
     const tasks = names.map((branch, at) => ({ title: `Task ${at}`, prompt: scripts[at].prompt, branch }))
-    host.model.suggestions(script, [suggesting(...tasks)])
+    host.model.suggestions(script, [suggesting(...tasks), suggesting(...tasks)])
     await session.prompt(script.prompt)
     await finished({ session, script }, 0)
     await session.command('/tasks')
@@ -89,6 +92,127 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
     await child.command('/cancel')
     assert.equal((await ended(host, child.id)).evidence.ending, 'stopped')
     assert.deepEqual(await startedFrom(session), [child.id])
+  })
+
+  it('a started suggestion that the model suggests again does not start again', async () => {
+    const { session, scripts } = await withSuggestions('one', 'two')
+    await session.command('/tasks start 1 1')
+    await session.command('/tasks')
+    await session.command('/tasks start-all')
+    await Promise.all((await startedFrom(session)).map((id) => ended(host, id)))
+    assert.deepEqual([scripts[0].requests.length, branches(session.cwd)], [2, ['main', 'task/one', 'task/two']])
+  })
+
+  it('a task started from a paused parent knows of the open turn, and runs while the parent stays paused', async () => {
+    const call = work({ hold: true })
+    const { session, script: parent } = await inRepository(host, [{ text: 'The lexer is broken too.', calls: [call] }])
+    await session.prompt(parent.prompt)
+    await host.work.started(call.key)
+    await session.command('/pause force')
+    await session.until(isPaused)
+    const { script, child } = await startFrom(session)
+    await ended(host, child.id)
+    assert.match(JSON.stringify(script.requests[0].messages), /Agent: The lexer is broken too\./)
+    assert.ok(isPaused(await session.state()))
+    await session.command('/cancel')
+  })
+
+  it('a task that is cancelled before its first answer has evidence', async () => {
+    const { session } = await inRepository(host)
+    const { script, child } = await startFrom(session, [{ stall: 'start' }])
+    await script.requested(0)
+    await child.command('/cancel')
+    assert.equal((await ended(host, child.id)).evidence.ending, 'stopped')
+  })
+
+  it('a second host neither opens a task that runs in the first, nor removes its worktree', async (t) => {
+    const { session } = await inRepository(host)
+    const call = work({ hold: true })
+    const { child } = await startFrom(session, [{ calls: [call] }])
+    await host.work.started(call.key)
+    const second = await startHost(host.version, { home: host.home, model: host.model })
+    t.after(() => second.close())
+    assert.equal((await startedTask(second, child.id)).view.evidence, null)
+    assert.match((await startedTask(second, child.id, 'removeWorktree')).reply.error, /Its task runs/)
+    assert.equal(await second.evaluate((ctx, id) => ctx.agents.get(id) !== undefined, child.id), false)
+    host.work.release(call.key)
+    assert.equal((await ended(host, child.id)).evidence.ending, 'completed')
+  })
+
+  it('in workspace-write mode a task changes its worktree, and commits only with approval', async (t) => {
+    // The sandbox treats /tmp unlike any folder that a repository is really in.
+    const cwd = mkdtempSync('/var/tmp/dsh test ')
+    t.after(() => rmSync(cwd, { recursive: true }))
+    makeRepository(cwd)
+    const session = await host.session((await host.rpc(...host.dialect.createSession({ cwd }))).sessionId)
+    const commit = 'git add --all && git -c user.name=Test -c user.email=test@example.com commit --message Work'
+    const steps = [{ calls: [bash(`touch made && ${commit}`)] }, { calls: [bashNeedingApproval(commit)] }]
+    const { child, script } = await startFrom(session, steps)
+    const approval = await child.approval()
+    const { path } = (await startedTask(host, child.id)).view.worktree
+    assert.match(toolResults(script.requests[1])[0].text, /index\.lock/)
+    assert.equal(git(path, 'status', '--porcelain'), '?? made')
+    await approval.allow()
+    await ended(host, child.id)
+    assert.equal(git(path, 'log', '-1', '--format=%s'), 'Work')
+  })
+
+  it('a started task starts others from its own commits, unless its .git leads elsewhere', async () => {
+    const { session } = await inRepository(host)
+    const { child } = await startFrom(session, [{ calls: [bash('touch made')] }])
+    const { path } = (await ended(host, child.id)).worktree
+    git(path, 'add', '--all')
+    git(path, 'commit', '--message', 'Work')
+    const next = await ended(host, (await startFrom(child)).child.id)
+    assert.ok(existsSync(join(session.cwd, '.agents/worktrees', next.worktree.branch, 'made')))
+
+    git(path, 'init', 'other')
+    writeFileSync(join(path, '.git'), 'gitdir: other/.git')
+    assert.match((await child.command('/tasks new More')).text, /not started.*no longer leads to its repository/)
+    git(session.cwd, 'worktree', 'repair')
+    await ended(host, (await startFrom(child)).child.id)
+  })
+
+  it("after a first turn that logged no model, the session's own choice counts", async () => {
+    const { session, script } = await inRepository(host)
+    await host.evaluate((ctx, id) => {
+      const steer = async (_, next) => ({ ...(await next()), model: 'deepseek-v4-pro' })
+      ctx.agents.get(id).ctx.on('agent/request', steer, { prepend: true })
+    }, session.id)
+    await session.prompt(script.prompt)
+    await finished({ session, script }, 0)
+    await host.evaluate((ctx) => {
+      const stop = ctx.on('agent/pre-step', () => (stop(), { kind: 'reject' }))
+    })
+    await session.command('/tasks new Blocked')
+    const child = await host.session((await startedFrom(session))[0])
+    await child.idle()
+    const again = host.model.script()
+    await child.prompt(again.prompt)
+    assert.notEqual((await finished({ session: child, script: again }, 0)).body.model, 'deepseek-v4-pro')
+  })
+
+  it('an unload in the middle of a start leaves no worktree, no link and no listed session', async () => {
+    const { session } = await inRepository(host)
+    await host.evaluate((ctx) => {
+      const stop = ctx.on('agent/created', ({ agent }) => {
+        stop()
+        const entry = [...ctx.loader.entries()].find(({ options }) => options.id === 'task-control')
+        globalThis.cutShort = { id: agent.id, unloaded: entry.update({ disabled: true }) }
+      })
+    })
+    const script = host.model.script()
+    const { reply } = await followUps(host, session.id, { op: 'new', prompt: script.prompt })
+    assert.match(reply.error, /not started.*unloaded/)
+    const isArchived = await host.evaluate(async (ctx) => {
+      await globalThis.cutShort.unloaded
+      return ctx.workspaceRegistry.archivedSessionIds.includes(globalThis.cutShort.id)
+    })
+    await host.setPluginLoaded(true)
+    assert.deepEqual(
+      [script.requests, await startedFrom(session), branches(session.cwd), isArchived],
+      [[], [], ['main'], true],
+    )
   })
 
   it('recovery pauses a started task, as it does one from the page', async () => {

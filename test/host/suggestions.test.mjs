@@ -13,6 +13,7 @@ import {
   giveItAChance,
   isIdle,
   startedTask,
+  startHeadless,
   subagent,
   suggesting,
   work,
@@ -74,6 +75,7 @@ eachHost('suggestions', (host) => {
     asked.release(0)
     const view = await followUpsWhen(host, session.id, ({ isSuggesting }) => !isSuggesting)
     assert.deepEqual([view.suggestions.turn, titles(view), asked.requests.length], [2, ['Two'], 2])
+    assert.match((await session.command('/tasks list')).text, /after turn 2:\n1\. Two/)
     assert.equal((await followUps(host, session.id, { op: 'dismiss' })).view.suggestions, null)
   })
 
@@ -144,6 +146,17 @@ eachHost('suggestions', (host) => {
     assert.deepEqual([view.suggestions, view.problem], [null, null])
     assert.equal((await session.events()).findLast(({ type }) => type === 'turn/end').data.reason.kind, 'completed')
     assert.match((await session.command('/tasks')).text, /did not answer within 1500 ms/)
+  })
+
+  it('a headless run pays for no suggestions, which it would not live to get', async (t) => {
+    const rows = [{ id: 'task-control', config: { followUps: { suggest: true, timeoutMs: 600_000 } } }]
+    const call = work({ hold: true })
+    const run = await startHeadless(host.version, [{ calls: [call] }, { text: 'the answer' }], { rows })
+    t.after(() => run.host.close())
+    const asked = run.host.model.suggestions(run.script, [{ stall: 'start' }])
+    run.host.work.release(call.key)
+    const { code, stdout } = await run.host.exited
+    assert.deepEqual([code, stdout.trim(), asked.requests.length], [0, 'the answer', 0])
   })
 
   it('the settings bound the call and choose its model', async () => {

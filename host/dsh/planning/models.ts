@@ -32,7 +32,7 @@ export function startWithModel(agent: FullAgent, { provider, model, reasoningEff
       const assembled = await (args.at(-1) as () => Promise<{ variables?: object }>)()
       if (!agent.session.requestHeader())
         return { ...assembled, variables: { ...assembled.variables, provider, model } }
-      for (const stop of [stopPrompt, stopRequest]) void stop()
+      stop()
       return assembled
     },
     { prepend: true },
@@ -45,6 +45,12 @@ export function startWithModel(agent: FullAgent, { provider, model, reasoningEff
     },
     { prepend: true },
   )
+  // A first turn can fail with no model logged. The user must then be able to choose another.
+  const stopStatus = agent.ctx.on('agent/status', (it) => void (it.agent === agent && it.status === 'idle' && stop()))
+
+  function stop(): void {
+    for (const dispose of [stopPrompt, stopRequest, stopStatus]) void dispose()
+  }
 }
 
 export async function complete(

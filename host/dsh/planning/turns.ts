@@ -7,8 +7,8 @@ import type { Block, Session, SessionEvent } from '../types.ts'
 const CALL_LIMIT = 200
 
 /** The turns that have ended, from `last` back to where `chars` characters have been read. Newest first. */
-export function readTurns(session: Session, last: number | null, chars: number): Turn[] {
-  const turns: Turn[] = []
+export function readTurns(session: Session, last: number | null, chars: number, withOpen: boolean): Turn[] {
+  const turns: Turn[] = withOpen ? [{ number: 0, endedAt: 0, reason: 'open', lines: [] }] : []
   let room = chars
   for (const event of newestFirst(session)) {
     if (event.type === 'turn/end') {

@@ -38,6 +38,7 @@ interface Services {
     }
   }
   approval: { config: { policy?: string }; overrideOf(session: Session): string | undefined }
+  headlessStartup: object
   llm: {
     resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: { id: string }[] } }>
     stream(

@@ -92,8 +92,7 @@ fn first_word(input: &str) -> (String, &str) {
 
 fn list(cx: Context, session: &str) -> Result<String> {
     let stored = stored::read(cx, session)?;
-    let suggestions = stored.turns.iter().rfind(|it| !it.tasks.is_empty());
-    let mut lines = Vec::from_iter(suggestions.map(|it| text::suggestions(cx, it)));
+    let mut lines = Vec::from_iter(stored.current().map(|it| text::suggestions(cx, it)));
     for run in stored.started.iter().filter_map(|started| runs::view(cx, &started.session).transpose()) {
         let run = run?;
         lines.push(text::run(cx.lang, &run, cx.ask(&Ask::IsBusy { session: run.session_id.clone() })?));
@@ -102,7 +101,8 @@ fn list(cx: Context, session: &str) -> Result<String> {
 }
 
 fn remove(cx: Context, session: &str, branch: &str) -> Result<String> {
-    let names = [words::fold(branch), words::fold(&format!("{}{branch}", cx.settings.follow_ups.worktree_prefix))];
+    let prefixed = format!("{}{branch}", cx.settings.follow_ups.worktree_prefix.trim());
+    let names = [branch, &prefixed, &prefixed.replace('/', "-")].map(words::fold);
     let started = stored::read(cx, session)?.started;
     let mut runs = started.iter().rev().filter_map(|started| runs::view(cx, &started.session).ok().flatten());
     let run = runs.find(|run| run.worktree.as_ref().is_some_and(|it| names.contains(&words::fold(&it.branch))));

@@ -4,19 +4,17 @@ use super::api::Suggestion;
 use super::stored::{self, Started};
 use super::{conversation, text};
 use crate::api::SessionId;
-use crate::planning::dsh::Ask;
+use crate::planning::dsh::{Ask, Turn};
 use crate::planning::runs::{self, Launch};
-use crate::planning::shelf::Guard;
 use crate::planning::{Context, Result};
 
 pub const PROMPT_LIMIT: usize = 100_000;
 
 /// With no `id`, all of the turn's. One that fails keeps no other from starting.
 pub fn suggested(cx: Context, session: &str, turn: Option<u32>, id: Option<u32>) -> Result<String> {
-    let _one_at_a_time = lock(cx, session)?;
+    let _one_at_a_time = stored::lock_suggestions(cx, session)?;
     let stored = stored::read(cx, session)?;
-    let newest = || stored.turns.iter().rfind(|it| !it.tasks.is_empty()).map(|it| it.turn);
-    let suggestions = turn.or_else(newest).and_then(|turn| stored.of_turn(turn)).filter(|it| !it.tasks.is_empty());
+    let suggestions = turn.map_or(stored.current(), |turn| stored.of_turn(turn)).filter(|it| !it.tasks.is_empty());
     let suggestions = suggestions.ok_or_else(|| text::none_suggested(cx, turn))?;
     let picked = suggestions.tasks.iter().filter(|task| id.is_none_or(|id| id == task.id));
     let outcomes: Vec<_> = picked
@@ -38,7 +36,7 @@ pub fn own_words(cx: Context, session: &str, prompt: &str) -> Result<String> {
     if prompt.is_empty() || prompt.len() > PROMPT_LIMIT {
         return Err(text::bad_prompt(cx, prompt.is_empty()));
     }
-    let _one_at_a_time = lock(cx, session)?;
+    let _one_at_a_time = stored::lock_suggestions(cx, session)?;
     let title = prompt.lines().next().unwrap_or(prompt).to_string();
     let hash = sha1(prompt);
     if let Some(twin) = stored::read(cx, session)?.started.into_iter().rfind(|it| it.prompt_sha1 == hash)
@@ -51,7 +49,9 @@ pub fn own_words(cx: Context, session: &str, prompt: &str) -> Result<String> {
 
 fn start(cx: Context, session: &str, task: &Suggestion, turn: Option<u32>) -> Result<String> {
     let limit = cx.settings.follow_ups.max_input_chars;
-    let conversation = conversation::recent(&cx.turns(session, turn, limit)?, limit);
+    // The user's own words may be about what the session is doing right now.
+    let turns = Ask::Turns { session: session.into(), last: turn, chars: limit, with_open: turn.is_none() };
+    let conversation = conversation::recent(&cx.ask::<Vec<Turn>>(&turns)?, limit);
     let Suggestion { title, prompt, branch, .. } = task;
     let launch = Launch { parent: session, title, prompt, branch, budget: None, previous: None };
     let mut link = |run: Option<&SessionId>| {
@@ -67,10 +67,6 @@ fn start(cx: Context, session: &str, task: &Suggestion, turn: Option<u32>) -> Re
         linked.map(drop)
     };
     runs::start_with(cx, &launch, &conversation, &mut link)
-}
-
-fn lock(cx: Context, session: &str) -> Result<Guard> {
-    cx.lock(&cx.path_of("locks", session))
 }
 
 fn sha1(prompt: &str) -> String {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::api::{Suggestion, Suggestions};
 use crate::api::SessionId;
-use crate::planning::shelf::Loaded;
+use crate::planning::shelf::{Guard, Loaded};
 use crate::planning::{Context, Result};
 
 const KIND: &str = "follow-ups";
@@ -39,13 +39,21 @@ impl FollowUps {
         self.turns.iter().find(|it| it.turn == turn)
     }
 
+    /// What a command means when it names no turn: those on the page, else the last that were asked for.
+    pub fn current(&self) -> Option<&Suggestions> {
+        self.turns.iter().filter(|it| !it.tasks.is_empty()).max_by_key(|it| Some(it.turn) == self.shown)
+    }
+
     /// Replaces the turn's suggestions, but for those that were started. A new one never gets an old one's id, so
     /// a page that is behind cannot start something else than it shows.
     pub fn suggest(&mut self, turn: u32, new: &[Suggestion]) {
         let old = self.turns.iter().position(|it| it.turn == turn).map(|at| self.turns.remove(at).tasks);
         let first_id = old.as_ref().map_or(1, |old| old.iter().map(|it| it.id + 1).max().unwrap_or(1));
-        let mut tasks: Vec<_> = old.into_iter().flatten().filter(|it| it.run.is_some() || new.is_empty()).collect();
-        tasks.extend(new.iter().zip(first_id..).map(|(task, id)| Suggestion { id, ..task.clone() }));
+        let mut tasks = old.unwrap_or_default();
+        let is_started = |task: &Suggestion| tasks.iter().any(|it| it.run.is_some() && it.prompt == task.prompt);
+        let new: Vec<_> = new.iter().filter(|task| !is_started(task)).collect();
+        tasks.retain(|it| it.run.is_some() || new.is_empty());
+        tasks.extend(new.into_iter().zip(first_id..).map(|(task, id)| Suggestion { id, ..task.clone() }));
         self.turns.push(Suggestions { turn, tasks });
         self.turns.drain(..self.turns.len().saturating_sub(KEPT_TURNS));
     }
@@ -71,6 +79,11 @@ pub fn change(cx: Context, session: &str, edit: &mut dyn FnMut(&mut FollowUps)) 
     cx.store(&path, &stored, &guard)?;
     announce(cx, session);
     Ok(stored)
+}
+
+/// Held while a task starts, and while suggestions are replaced: the one that is starting is not yet marked so.
+pub fn lock_suggestions(cx: Context, session: &str) -> Result<Guard> {
+    cx.lock(&cx.path_of("locks", session))
 }
 
 pub fn announce(cx: Context, session: &str) {

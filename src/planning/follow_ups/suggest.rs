@@ -77,6 +77,7 @@ pub fn on_demand(cx: Context, session: &str, turn: Option<u32>) -> Result<String
     let turn = found.ok_or_else(|| text::no_such_turn(cx, turn))?;
     let Some(_claim) = Claim::take(cx, session, turn) else { return Ok(text::already_suggesting(cx.lang)) };
     let tasks = ask_model(cx, session, &turns)?;
+    let _no_start_meanwhile = stored::lock_suggestions(cx, session)?;
     let stored = stored::change(cx, session, &mut |stored| {
         stored.suggest(turn, &tasks);
         (stored.shown, stored.problem) = (Some(turn), tasks.is_empty().then(|| text::nothing_to_suggest(cx.lang)));

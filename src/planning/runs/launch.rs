@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use super::git::Checkout;
 use super::worktree::{Obstacle, Worktree, has_uncommitted_work};
-use super::{Run, announce, branch, load, path, text, worktrees_lock};
+use super::{Run, announce, branch, load, lock_worktrees, path, text};
 use crate::api::SessionId;
 use crate::api::intent::Intent;
 use crate::grammar::{self, Command, Parsed};
@@ -55,8 +55,10 @@ pub fn start_with(cx: Context, launch: &Launch, conversation: &str, link: Link) 
     let background = text::background(&cx.settings.templates, &run, previous.as_ref(), conversation);
     let first = FirstPrompt { budget, background, text: launch.prompt };
     if let Err(cause) = open_session(cx, &run, cwd, first, link) {
-        let _one_at_a_time = cx.lock(&worktrees_lock(cx));
-        run.worktree.inspect(Worktree::discard);
+        if let Some(worktree) = &run.worktree {
+            let _one_at_a_time = lock_worktrees(cx, &worktree.main);
+            worktree.discard();
+        }
         return Err(text::not_started(cx.lang, &cause));
     }
     Ok(text::started(cx.lang, &run.title, run.worktree.as_ref(), &run.notes(cx)))
@@ -81,10 +83,13 @@ fn make_room(cx: Context, run: &mut Run, cwd: String, wish: &str) -> Result<Stri
     let Some(checkout) = Checkout::of(folder).map_err(Obstacle::Git).map_err(refuse)? else {
         return if settings.worktree_fallback { Ok(cwd) } else { Err(text::needs_repository(cx.lang)) };
     };
+    if load(cx, &run.parent)?.and_then(|parent| parent.worktree).is_some_and(|it| it.is_redirected(&checkout)) {
+        return Err(refuse(Obstacle::Redirected));
+    }
     run.left_uncommitted = has_uncommitted_work(folder).map_err(Obstacle::Git).map_err(refuse)?;
     let prefix = settings.worktree_prefix.trim();
     let branch = format!("{prefix}{}", branch::name_from(wish, prefix));
-    let _one_at_a_time = cx.lock(&worktrees_lock(cx))?;
+    let _one_at_a_time = lock_worktrees(cx, &checkout.main)?;
     let stamp = millis(SystemTime::now()).to_string();
     let worktree = run.worktree.insert(Worktree::add(folder, &checkout, &branch, stamp).map_err(refuse)?);
     Ok(format!("{}/{}", worktree.path, checkout.prefix).trim_end_matches('/').into())

@@ -19,7 +19,7 @@ pub use self::evidence::note_end;
 pub use self::launch::{Launch, start, start_with};
 use self::worktree::Worktree;
 use super::dsh::Ask;
-use super::shelf::Loaded;
+use super::shelf::{Guard, Loaded};
 use super::{Context, Result, text::set_aside};
 use crate::api::SessionId;
 
@@ -61,7 +61,7 @@ pub fn route(cx: Context, request: RunRequest) -> Result<(String, RunView)> {
 
 pub fn remove_worktree(cx: Context, session: &str) -> Result<String> {
     let worktree = existing(cx, session)?.worktree.ok_or_else(|| text::has_no_worktree(cx.lang))?;
-    let _one_at_a_time = cx.lock(&worktrees_lock(cx))?;
+    let _one_at_a_time = lock_worktrees(cx, &worktree.main)?;
     if worktree.exists() {
         if cx.ask(&Ask::IsBusy { session: session.into() })? || cx.ask(&Ask::HasJobs { session: session.into() })? {
             return Err(text::still_busy(cx.lang));
@@ -95,8 +95,8 @@ fn path(cx: Context, session: &str) -> PathBuf {
 }
 
 /// Git's own locks fail where this one waits.
-fn worktrees_lock(cx: Context) -> PathBuf {
-    cx.path_of("locks", "worktrees")
+fn lock_worktrees(cx: Context, main: &str) -> Result<Guard> {
+    cx.lock(&cx.path_of("locks", &format!("worktrees-{main}")))
 }
 
 fn load(cx: Context, session: &str) -> Result<Option<Run>> {

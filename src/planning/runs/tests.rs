@@ -16,7 +16,7 @@ struct Repository {
 
 impl Repository {
     fn empty() -> Self {
-        let folder = TempDir::new().unwrap();
+        let folder = TempDir::with_prefix("a 仓库 ").unwrap();
         git(folder.path(), &["init", "--initial-branch=main"]).unwrap();
         Self { top: git(folder.path(), &["rev-parse", "--show-toplevel"]).unwrap().into(), _folder: folder }
     }
@@ -30,6 +30,13 @@ impl Repository {
 
     fn add(&self, branch: &str) -> Result<Worktree, Obstacle> {
         add_from(&self.top, branch)
+    }
+
+    #[cfg(unix)]
+    fn after_checkout(&self, script: &str) {
+        let hook = self.top.join(".git/hooks/post-checkout");
+        fs::write(&hook, format!("#!/bin/sh\n{script}")).unwrap();
+        fs::set_permissions(&hook, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     }
 
     fn everything(&self) -> (Vec<String>, bool) {
@@ -72,6 +79,28 @@ fn a_name_that_is_taken_gets_a_number() {
 }
 
 #[test]
+fn a_branch_named_like_the_prefix_or_a_file_named_head_is_no_obstacle() {
+    let repository = Repository::new();
+    commit(&repository.top, &["HEAD"]);
+    git(&repository.top, &["branch", "task"]).unwrap();
+    let worktree = repository.add("task/one").unwrap();
+    assert_eq!((worktree.branch.as_str(), worktree.remove()), ("task-one", Ok(())));
+}
+
+#[test]
+fn a_submodule_has_its_own_worktrees_also_inside_a_worktree() {
+    let (repository, library) = (Repository::new(), Repository::new());
+    let outer = repository.add("task/outer").unwrap();
+    for checkout in [&repository.top, Path::new(&outer.path)] {
+        let add = ["-c", "protocol.file.allow=always", "submodule", "add", library.top.to_str().unwrap(), "library"];
+        git(checkout, &add).unwrap();
+        let worktree = add_from(&checkout.join("library"), "task/one").unwrap();
+        assert_eq!(Path::new(&worktree.path), checkout.join("library/.agents/worktrees/task/one"));
+        assert_eq!((worktree.changes(), worktree.remove()), (Ok(vec![]), Ok(())));
+    }
+}
+
+#[test]
 fn a_removed_worktree_is_not_taken_for_a_later_one_of_its_name() {
     let repository = Repository::new();
     let first = repository.add("task/one").unwrap();
@@ -96,13 +125,11 @@ fn a_worktree_of_a_worktree_starts_from_its_head_and_goes_beside_it() {
 fn what_cannot_start_leaves_nothing_behind() {
     assert_eq!(Repository::empty().add("task/one").unwrap_err(), Obstacle::NoCommit);
     let repository = Repository::new();
-    git(&repository.top, &["branch", "task"]).unwrap();
     fs::create_dir(repository.top.join("new")).unwrap();
     let before = repository.everything();
     for branch in ["../one", "-f/one", "/one", "a\\..\\one", "c:/one"] {
         assert_eq!(repository.add(branch).unwrap_err(), Obstacle::BadPrefix);
     }
-    assert!(matches!(repository.add("task/one"), Err(Obstacle::Git(said)) if said.contains("refs/heads/task")));
     assert_eq!(add_from(&repository.top.join("new"), "one").unwrap_err(), Obstacle::Untracked);
     assert_eq!(repository.everything(), before);
 }
@@ -110,11 +137,9 @@ fn what_cannot_start_leaves_nothing_behind() {
 #[cfg(unix)]
 #[test]
 fn a_failing_hook_or_a_link_leaves_nothing_behind() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::symlink;
     let repository = Repository::new();
-    let hook = repository.top.join(".git/hooks/post-checkout");
-    fs::write(&hook, "#!/bin/sh\necho no >&2; exit 1").unwrap();
-    fs::set_permissions(&hook, fs::Permissions::from_mode(0o755)).unwrap();
+    repository.after_checkout("echo no >&2; exit 1");
     let before = repository.everything();
     assert_eq!(repository.add("task/one").unwrap_err(), Obstacle::Git("no".into()));
     assert_eq!(repository.everything(), before);
@@ -123,6 +148,29 @@ fn a_failing_hook_or_a_link_leaves_nothing_behind() {
     symlink(elsewhere.path(), repository.top.join(".agents")).unwrap();
     assert_eq!(repository.add("task/one").unwrap_err(), Obstacle::Link(repository.top.join(".agents")));
     assert_eq!(fs::read_dir(elsewhere.path()).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_hook_keeps_a_call_waiting_for_ever() {
+    let repository = Repository::new();
+    let until_the_test_ends = format!("while [ -d '{}' ]; do sleep 0.1; done", repository.top.display());
+    repository.after_checkout(&format!("{until_the_test_ends} &"));
+    assert!(repository.add("task/one").unwrap().exists());
+
+    repository.after_checkout(&until_the_test_ends);
+    let hanging = super::git::git_within(std::time::Duration::from_secs(1), &repository.top, &["checkout", "main"]);
+    assert_eq!(hanging, Err("git checkout main: timed out after 1 s".into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_worktree_is_ignored_while_it_is_being_made() {
+    let repository = Repository::new();
+    let status = format!("env -u GIT_DIR -u GIT_WORK_TREE git -C '{}' status --porcelain", repository.top.display());
+    repository.after_checkout(&format!("{status} > seen"));
+    let worktree = repository.add("task/one").unwrap();
+    assert_eq!(fs::read_to_string(Path::new(&worktree.path).join("seen")).unwrap(), "");
 }
 
 #[test]

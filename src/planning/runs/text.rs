@@ -79,6 +79,11 @@ pub fn obstacle(lang: Lang, obstacle: &Obstacle) -> String {
                 "{path} 是符号链接，可能指向仓库之外。"
             )
         }
+        Obstacle::Redirected => say!(
+            lang,
+            "This task's .git no longer leads to its repository. Run git worktree repair in the main checkout.",
+            "此任务的 .git 已不再指向它的仓库。请在主检出目录中运行 git worktree repair。"
+        ),
         Obstacle::Uncommitted => say!(lang, "It has uncommitted changes.", "其中有未提交的更改。"),
         Obstacle::Unmerged => say!(
             lang,

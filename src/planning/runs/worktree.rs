@@ -19,7 +19,7 @@ const IGNORE_ALL: &str = "# Worktrees of dsh-task-control\n*\n";
 pub struct Worktree {
     pub path: String,
     pub branch: String,
-    main: String,
+    pub main: String,
     git_folder: String,
     /// The commit that it started from, and the branch that was on it.
     base: String,
@@ -36,6 +36,8 @@ pub enum Obstacle {
     Untracked,
     /// A symbolic link would lead out of the repository.
     Link(PathBuf),
+    /// The `.git` file of a started task leads to a configuration that the task may have written.
+    Redirected,
     Uncommitted,
     Unmerged,
     HoldsWorktree,
@@ -68,24 +70,33 @@ impl Worktree {
     }
 
     fn check_out(&mut self) -> GitResult<()> {
-        git(&self.main, &["worktree", "add", "--quiet", "-b", &self.branch, "--", &self.path, &self.base])?;
-        self.git_folder = git(&self.path, &["rev-parse", "--absolute-git-dir"])?;
-        let write = |path: &Path, text| fs::write(path, text).map_err(|error| format!("{}: {error}", path.display()));
+        let write = |path: &Path, text| {
+            let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, text));
+            written.map_err(|error| format!("{}: {error}", path.display()))
+        };
+        // First, or a `git add --all` of the running parent would take the worktree in.
         let ignore = self.ignore_file();
         if fs::symlink_metadata(&ignore).is_err() {
             write(&ignore, IGNORE_ALL)?;
         }
+        git(&self.main, &["worktree", "add", "--quiet", "-b", &self.branch, "--", &self.path, &self.base])?;
+        self.git_folder = git(&self.path, &["rev-parse", "--absolute-git-dir"])?;
         write(&self.stamp_file(), &self.stamp)
     }
 
-    /// For one that no task has worked in.
+    /// For one that no task has worked in. A checkout that was cut short is locked, which takes the second `--force`.
     pub fn discard(&self) {
-        let _ = git(&self.main, &["worktree", "remove", "--force", "--", &self.path]);
+        let _ = git(&self.main, &["worktree", "remove", "--force", "--force", "--", &self.path]);
         self.tidy_up(&self.base);
     }
 
     pub fn exists(&self) -> bool {
         Path::new(&self.path).is_dir() && fs::read_to_string(self.stamp_file()).is_ok_and(|it| it == self.stamp)
+    }
+
+    /// Whether Git, asked in the task's folder, would use another Git folder than the one that it was given.
+    pub fn is_redirected(&self, checkout: &Checkout) -> bool {
+        self.exists() && checkout.git_folder != self.git_folder
     }
 
     /// By path, committed or not.
@@ -114,7 +125,7 @@ impl Worktree {
         let (head, branch) = (self.git(&["rev-parse", "HEAD"])?, format!("refs/heads/{}", self.branch));
         let tip = git(&self.main, &["rev-parse", "--verify", "--quiet", &branch]).unwrap_or_else(|_| head.clone());
         let unmerged =
-            ["rev-list", "-1", "--ignore-missing", &head, &tip, "--not", "HEAD", &self.base, &self.base_branch];
+            ["rev-list", "-1", "--ignore-missing", &head, &tip, "--not", "HEAD", &self.base, &self.base_branch, "--"];
         if !git(&self.main, &unmerged)?.is_empty() {
             return Err(Obstacle::Unmerged);
         }
@@ -161,7 +172,10 @@ pub fn has_uncommitted_work(folder: &Path) -> GitResult<bool> {
 fn free_name(main: &str, wish: &str) -> GitResult<(String, String)> {
     let branches = git(main, &["for-each-ref", "--format=%(refname:strip=2)/", "refs/heads"])?.to_lowercase();
     let worktrees = git(main, &["worktree", "list", "--porcelain"])?;
-    let names = (1..).map(|number| if number == 1 { wish.into() } else { format!("{wish}-{number}") });
+    // Git can have no `task/one` beside a branch `task`.
+    let is_below_branch = branches.lines().any(|branch| wish.to_lowercase().starts_with(branch));
+    let wish = if is_below_branch { wish.replace('/', "-") } else { wish.into() };
+    let names = (1..).map(|number| if number == 1 { wish.clone() } else { format!("{wish}-{number}") });
     let mut places = names.map(|name| (format!("{main}/{FOLDER}/{name}"), name));
     let free = places.find(|(path, name)| {
         let as_folder = name.to_lowercase() + "/";
