@@ -263,7 +263,9 @@ eachHost('the board', (host) => {
         const answer = await ask(on, sessionId, addCard(title)).catch((error) => assert.ok(killed, error))
         if (!answer) return
         assert.equal(answer.reply.error, undefined)
-        if (acknowledged.push(title) === 300) killed = Promise.all([host.stop('SIGKILL'), other.stop('SIGKILL')])
+        if (acknowledged.push(title) < 300 || !['here0-0', 'there0-0'].every((first) => acknowledged.includes(first)))
+          continue
+        killed ??= Promise.all([host.stop('SIGKILL'), other.stop('SIGKILL')])
       }
     }
     await call(host, session)
@@ -274,7 +276,6 @@ eachHost('the board', (host) => {
     const view = await edit(host, session.id)
     const titles = new Set(outline(view)[0])
     assert.deepEqual([acknowledged.filter((title) => !titles.has(title)), view.problems], [[], []])
-    assert.ok(titles.has('here0-0') && titles.has('there0-0'))
     assert.equal(titles.size, view.cards.length)
     assert.equal(view.undoSteps, 50)
     assert.equal((await edit(host, session.id, { op: 'undo' })).cards.length, titles.size - 1)
