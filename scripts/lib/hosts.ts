@@ -49,8 +49,8 @@ const releases: Record<string, Release> = {
       env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') },
     }),
   },
-  '0.1.2': wheel('0.1.2rc1', 'readdir-fix.cjs'),
-  '0.1.5': wheel('0.1.5rc1', 'readdir-fix.cjs'),
+  '0.1.2': wheel('0.1.2rc1', 'older-wheel-fix.cjs'),
+  '0.1.5': wheel('0.1.5rc1', 'older-wheel-fix.cjs'),
   '0.2': wheel('0.2.1rc2', 'wheel-fix.cjs'),
 }
 
