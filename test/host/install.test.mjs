@@ -6,7 +6,7 @@ import { delimiter, join } from 'node:path'
 import { after, before, describe, it } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { root, stagedPackage } from '../../scripts/lib/paths.ts'
-import { runDsh } from '../support/dsh-cli.mjs'
+import { linkDefaultHome, runDsh } from '../support/dsh-cli.mjs'
 import { finished, hostVersions, inCall, isPaused, mentions, pauseNow, startHost, work } from '../support/index.mjs'
 
 const scratch = mkdtempSync(join(tmpdir(), 'dsh-install-'))
@@ -106,6 +106,8 @@ for (const version of hostVersions) {
     const skip = !process.env.JAVASCRIPT_PLUGIN && 'JAVASCRIPT_PLUGIN names no checkout of that plugin'
     it('replaces the JavaScript plugin, and takes over its pause and its settings', { skip }, async (t) => {
       const host = await hostWith(t, version, `git+${pathToFileURL(process.env.JAVASCRIPT_PLUGIN)}`)
+      // That plugin ignores DSH_HOME.
+      linkDefaultHome(host)
       await host.post('/task-control/settings', { defaultMode: 'force', safeReasoning: 'stop' })
       const { session, script, call } = await inCall(host)
       await session.command('/pause')

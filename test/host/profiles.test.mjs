@@ -1,8 +1,9 @@
 // Other ways to run DSH: with approvals, headless, in code mode, with no addon, and without the plugin.
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
+import { linkDefaultHome } from '../support/dsh-cli.mjs'
 import {
   bashNeedingApproval,
   eachHost,
@@ -223,14 +224,12 @@ for (const version of hostVersions) {
     })
 
     it('with no DSH_HOME, a pause is stored under ~/.dsh', async (t) => {
-      const beforeBoot = ({ home }) => {
-        mkdirSync(join(home, '../user'), { recursive: true })
-        symlinkSync(home, join(home, '../user/.dsh'))
-      }
+      let defaultHome
+      const beforeBoot = (host) => (defaultHome = linkDefaultHome(host))
       const host = await startHost(version, { env: { DSH_HOME: undefined }, beforeBoot })
       t.after(() => host.close())
       const { session } = await pausedBetweenSteps(host)
-      assert.equal(readRecord(host, session.id).home, join(host.home, '../user/.dsh'))
+      assert.equal(readRecord(host, session.id).home, defaultHome)
     })
 
     it('a session that used every feature opens and continues without the plugin', async (t) => {

@@ -1,16 +1,26 @@
 // Runs the `dsh` command, cut off from the developer's own home, keys and settings.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { ensureHost } from '../../scripts/lib/hosts.ts'
 import { root } from '../../scripts/lib/paths.ts'
 import { Changes, withDeadline } from './waiting.mjs'
 
+const userFolder = (home) => join(dirname(home), 'user')
+
+/** Makes the host's `~/.dsh` lead to its DSH_HOME, and returns that path. */
+export function linkDefaultHome({ home }) {
+  const link = join(userFolder(home), '.dsh')
+  mkdirSync(dirname(link), { recursive: true })
+  symlinkSync(home, link)
+  return link
+}
+
 /** `home` is DSH_HOME. The process's HOME and TMPDIR are made beside it. */
 export async function spawnDsh(version, args, { home, cwd = dirname(home), env }) {
   const command = await ensureHost(version)
-  const folders = { DSH_HOME: home, HOME: join(dirname(home), 'user'), TMPDIR: join(dirname(home), 'tmp') }
+  const folders = { DSH_HOME: home, HOME: userFolder(home), TMPDIR: join(dirname(home), 'tmp') }
   for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true })
   return new DshProcess(spawn(command.program, [...command.args, ...args], {
     cwd,
