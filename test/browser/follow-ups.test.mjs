@@ -37,7 +37,7 @@ eachHost('follow-ups in the browser', (host) => {
     await page.goto('about:blank')
     const asked = []
     page.on('request', (request) => request.url().endsWith('/api/task-control') && asked.push(request.postDataJSON()))
-    await Promise.all([page.waitForResponse((it) => it.request().postData()?.includes('"plan"')), page.goBack()])
+    await Promise.all([page.waitForResponse((got) => got.request().postData()?.includes('"plan"')), page.goBack()])
     await ui.pause.waitFor()
     assert.equal(asked[0].action?.op, 'poll')
     assert.equal(asked.filter(({ plan }) => plan).length, 1)
