@@ -12,6 +12,8 @@ export async function startNode(t, args, options) {
   const ended = once(child, 'exit')
   const kill = () => (child.kill('SIGKILL'), ended)
   t.after(kill)
+  // Node skips the remaining hooks once one has failed.
+  t.signal.addEventListener('abort', kill)
   const endedEarly = ended.then(([code]) => Promise.reject(new Error(`${args.join(' ')} ended with ${code}`)))
   await withDeadline(Promise.race([once(child, 'message'), endedEarly]), () => `${args.join(' ')} to be ready`)
   return { pid: child.pid, ended, kill }
