@@ -13,10 +13,13 @@ const TUNING = /^(CARGO_(PROFILE_|TARGET_|INCREMENTAL$|(ENCODED|BUILD)_RUSTFLAGS
 const UNSTABLE_OPTIONS = [
   // Our own copy of std is optimised for size with the rest, and has no backtrace printer.
   '-Zbuild-std=std,panic_unwind',
-  '-Zbuild-std-features=panic-unwind',
+  '-Zbuild-std-features=panic-unwind,optimize_for_size',
   // Checkouts may share the target folder, where a file's age says nothing.
   '-Zchecksum-freshness',
 ]
+
+/** For size. A panic still has its message, but no file and line. */
+const RUST_FLAGS = ['-Zlocation-detail=none', '-Zinline-mir=no']
 
 /** Writes `<platform>.node` into `folder` for each target. */
 export async function crossBuild(targets: Target[], folder: string): Promise<void> {
@@ -41,7 +44,7 @@ export async function crossBuild(targets: Target[], folder: string): Promise<voi
 
 function targetOptions({ platform, triple, glibc, rustFlags }: Target, tools: CrossTools): string[] {
   const frameworks = platform.startsWith('darwin') ? [`-Lframework=${tools.stubs}`] : []
-  const flags = JSON.stringify([...remapFlags(tools), ...frameworks, ...rustFlags])
+  const flags = JSON.stringify([...RUST_FLAGS, ...remapFlags(tools), ...frameworks, ...rustFlags])
   return ['--target', glibc ? `${triple}.${glibc}` : triple, '--config', `target.${triple}.rustflags=${flags}`]
 }
 

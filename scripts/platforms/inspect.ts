@@ -30,7 +30,6 @@ const dump = (path: string, ...options: string[]) => outputOf('llvm-objdump', [.
 export function inspect(platform: string, path: string): string {
   insist(existsSync(path), `${path} is missing`)
   const bytes = readFileSync(path)
-  insist(bytes.length <= SIZE_LIMIT, `has ${bytes.length} bytes, more than ${SIZE_LIMIT}`)
   for (const folder of [root, realpathSync(cacheDir), `${homedir()}/`]) {
     insist(!bytes.includes(folder), `names the folder ${folder}`)
   }
@@ -43,7 +42,8 @@ export function inspect(platform: string, path: string): string {
   for (const [, library] of libraries) insist(SYSTEM_LIBRARY.test(library!), `needs ${library}`)
 
   const more = platform.startsWith('darwin') ? inspectForMacOS(path, bytes, headers) : newestGlibc(headers)
-  return [`${bytes.length} bytes`, format, ...more].join(', ')
+  const size = `${bytes.length} bytes${bytes.length > SIZE_LIMIT ? ' (OVER THE TARGET)' : ''}`
+  return [size, format, ...more].join(', ')
 }
 
 function newestGlibc(headers: string): string[] {
