@@ -62,7 +62,7 @@ it('the addon: freeze waits for a command that it cannot find, and says so', asy
   await host.until('task', ({ waitingFor }) => waitingFor[0]?.kind === 'unfreezable')
 
   host.link.gate('task', { end: { callId: 'call', failed: false, timedOut: false } })
-  host.link.tell('task', { resultLogged: { callId: 'call' } })
+  host.tell('task', { resultLogged: { callId: 'call' } })
   void host.link.gate('task', 'step')
   await host.until('task', ({ phase }) => phase === 'paused')
 })

@@ -51,21 +51,26 @@ export class StandIn {
     )
   }
 
+  /** Throws on an event that the addon cannot read, where the link would only log it. */
+  tell(id, event) {
+    this.link.core.tell(id, JSON.stringify(event))
+  }
+
   open(id) {
-    this.link.tell(id, { loaded: { parent: null, inbox: [] } })
+    this.tell(id, { loaded: { parent: null, inbox: [] } })
   }
 
   /** Brings a task to where the model is answering. */
   startTurn(id) {
     this.open(id)
-    for (const event of [{ running: { owner: null } }, 'turnStarted']) this.link.tell(id, event)
+    for (const event of [{ running: { owner: null } }, 'turnStarted']) this.tell(id, event)
     for (const gate of ['step', 'request']) assert.deepEqual(this.link.gate(id, gate), PASS)
   }
 
   /** The model answers with one call. Returns the verdict of its first gate. */
   call(id, command = 'npm publish') {
     const calls = [{ callId: 'call', name: 'bash', arguments: JSON.stringify({ command }) }]
-    this.link.tell(id, { replied: { calls, tokens: 10 } })
+    this.tell(id, { replied: { calls, tokens: { input: 9, cacheWrite: 0, output: 1 } } })
     return this.link.gate(id, { admit: { callId: 'call' } })
   }
 
@@ -83,7 +88,7 @@ export class StandIn {
     this.startTurn(id)
     assert.deepEqual(this.call(id), PASS)
     assert.deepEqual(this.link.gate(id, { start: { callId: 'call' } }), PASS)
-    this.link.tell(id, { spawning: { callId: 'call', mark, timeoutMs: null } })
+    this.tell(id, { spawning: { callId: 'call', mark, timeoutMs: null } })
   }
 
   async close() {
