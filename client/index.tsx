@@ -1,6 +1,7 @@
 // The plugin's browser half: it shows the host's snapshot in DSH's slots, and sends the user's intents back.
 import type { ComponentType } from 'react'
 import { Dock } from './bar/Dock.tsx'
+import { LazyBoard, whileBoardIsOn } from './board/tab.tsx'
 import { ComposerControls } from './controls/ComposerControls.tsx'
 import { listenForShortcut } from './controls/shortcut.ts'
 import type { ClientContext, SlotEntry } from './dsh/context.ts'
@@ -25,14 +26,18 @@ export function apply(ctx: ClientContext): void {
   const link = new Link(language, notificationSwitch)
   const services: Services = { language, link, sessions: sessionsOf(ctx) }
 
-  /** A slot that this DSH does not have is never filled. */
-  function fill<Props extends object>(entry: SlotEntry, Component: ComponentType<Props>): void {
+  function register<Props extends object>(entry: SlotEntry, Component: ComponentType<Props>): () => void {
     const Filling = (props: Props) => (
       <ServicesContext.Provider value={services}>
         <Component {...props} />
       </ServicesContext.Provider>
     )
-    ctx.slots.inject(entry.name, () => ctx.slots.register({ id: 'task-control', ...entry }, Filling))
+    return ctx.slots.register({ id: 'task-control', ...entry }, Filling)
+  }
+
+  /** A slot that this DSH does not have is never filled. */
+  function fill<Props extends object>(entry: SlotEntry, Component: ComponentType<Props>): void {
+    ctx.slots.inject(entry.name, () => register(entry, Component))
   }
 
   ctx.effect(addStyles)
@@ -48,4 +53,7 @@ export function apply(ctx: ClientContext): void {
   fill({ name: 'sidebar.footer.action', order: 10 }, OverviewButton)
   fill({ name: 'sidebar.session.row.leading', order: 0 }, SidebarMark)
   fill({ name: 'settings.section', order: 60, label: () => TEXTS[language.get()].settings.title }, SettingsPage)
+
+  const boardTab = { name: 'conversation.view', order: 20, label: () => TEXTS[language.get()].boardTab }
+  ctx.slots.inject(boardTab.name, () => whileBoardIsOn(link.state, () => register(boardTab, LazyBoard)))
 }

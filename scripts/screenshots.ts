@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Browser, Page } from 'playwright-core'
 import { bash, launchBrowser, openSession, startHost, startModel } from '../test/support/index.mjs'
+import { showBoard } from './lib/board-scene.ts'
 import { root } from './lib/paths.ts'
 import { main } from './lib/run.ts'
 import { setUp } from './lib/setup.ts'
@@ -76,6 +77,7 @@ await main(async () => {
     try {
       browser = await launchBrowser()
       await tellStory(browser, host, locale)
+      await shoot(await showBoard(browser, host, locale), `board-${locale}`)
     } finally {
       await browser?.close()
       await host.close()

@@ -1,6 +1,12 @@
 // What we know of the markup of DSH's conversation. Where an attribute is missing, these do nothing.
 import { useLayoutEffect, useState } from 'react'
 
+/** The props of a tab's root that has the conversation's height and scrolls by itself, clear of the composer. */
+export const FILLS_CONVERSATION = {
+  'data-conversation-composer-overlay': '',
+  'style': { marginBottom: 'var(--dsh-composer-height, 152px)' },
+}
+
 /** The transcript and composer around an element. DSH 0.2 can show a second conversation beside the first. */
 export function conversationOf(element: Element | null): HTMLElement | null {
   return element?.closest<HTMLElement>('[data-conversation-scroll]') ?? null

@@ -12,6 +12,7 @@ export const en = {
   unreachable: 'Cannot reach DSH. Reconnecting…',
   noAnswer: 'DSH did not answer. Check the task before you try again.',
   callsChanged: 'Other calls are waiting now. Look at them, then resume again.',
+  boardTab: 'Board',
   dismiss: 'Dismiss',
 
   phase: {

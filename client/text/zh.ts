@@ -11,6 +11,7 @@ export const zh: Text = {
   unreachable: '无法连接 DSH，正在重新连接…',
   noAnswer: 'DSH 没有响应。请先确认任务状态，再重试。',
   callsChanged: '等待中的调用已有变化，请查看后再恢复。',
+  boardTab: '看板',
   dismiss: '关闭提示',
 
   phase: {

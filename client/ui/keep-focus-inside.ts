@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react'
 
-const STOPS = 'button, input:not([type="radio"]), input:checked, [tabindex="0"]'
+const STOPS = 'button, textarea, input:not([type="radio"]), input:checked, [tabindex="0"]'
 
 /** Makes Tab go round within the element that listens. */
 export function keepFocusInside(event: KeyboardEvent<HTMLElement>): void {

@@ -6,6 +6,7 @@ import { availableParallelism, cpus, loadavg } from 'node:os'
 import { inspect, parseArgs } from 'node:util'
 import { hostVersions } from '../support/index.mjs'
 import { board } from './board.mjs'
+import { boardPage } from './board-page.mjs'
 import { boot } from './boot.mjs'
 import { withHost } from './driving.mjs'
 import { followUpsRow } from './follow-ups.mjs'
@@ -33,6 +34,7 @@ const HOST_ROWS = {
   'never-paused-100ms': neverPausedSlowModel,
   'pause-all': pauseAll,
   'long-session': longSession,
+  'board-page': boardPage,
   boot,
   interfaces,
   freeze,

@@ -11,7 +11,7 @@ export async function assertSound({ page }, area = '.tc-root') {
     await Promise.allSettled(ending.filter(({ playState }) => playState === 'running').map(({ finished }) => finished))
     // A popup stands outside DSH's landmarks, as DSH's own do.
     const { violations } = await window.axe.run(selector, { rules: { region: { enabled: false } } })
-    const boxes = document.querySelectorAll('.tc-root, .tc-root :not(.tc-one-line *), [data-composer-seat] button')
+    const boxes = document.querySelectorAll('.tc-root, .tc-root :not(.tc-one-line *, .tc-board-columns *), [data-composer-seat] button')
     const outside = [...boxes].filter((element) => {
       const { left, right } = element.getBoundingClientRect()
       return left < 0 || right > window.innerWidth
