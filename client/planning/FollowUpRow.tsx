@@ -57,6 +57,7 @@ function Suggested({ offer: { turn, id, title, prompt }, parentId, isStartingAll
           <Button
             look="quiet"
             aria-label={saveLabel}
+            title={saveLabel}
             isEnabled={saving.isReady && !isSaved}
             onPress={() => void save().then(setSaved)}
           >

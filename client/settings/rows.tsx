@@ -39,7 +39,7 @@ export function ChoiceRow<Value extends string>({ name, text, value, isEnabled }
       isEnabled={isEnabled}
       aria-labelledby={`${labelling['aria-labelledby']} ${labelling.id}`}
     >
-      {text.values[value]}
+      <span className="tc-one-line">{text.values[value]}</span>
       <Icon name="chevron" />
     </Button>
   )

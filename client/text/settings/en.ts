@@ -43,16 +43,16 @@ export const settingsEn = {
   },
   planningTitle: 'Follow-ups and board',
   morePlanning: 'More follow-up settings',
-  turnsOwn: 'Same as the turn',
+  turnsOwn: 'The turn’s own',
   followUps: {
     suggest: {
       name: 'Suggest follow-ups after each turn',
-      hint: 'Costs one more model call for each turn: by default about 3,000 tokens in, more in Chinese, and at most 1,024 out. /tasks suggests on demand even when this is off.',
+      hint: 'Costs one more model call for each turn: by default up to about 3,000 tokens in, more in Chinese, and at most 1,024 out. /tasks suggests on demand even when this is off.',
     },
     maxTasks: { name: 'Suggestions at a time', hint: '1 to 5. Each adds about 100 tokens to the answer.' },
     mode: {
       name: 'What suggestions are based on',
-      hint: 'By default, a summary costs at most half the tokens of the conversation.',
+      hint: 'A summary costs fewer tokens: by default, its limit is half as long.',
       values: { fork: 'Recent conversation', digest: 'Short summary' },
     },
     maxForkChars: {
@@ -80,7 +80,7 @@ export const settingsEn = {
   board: {
     enabled: {
       name: 'Board',
-      hint: 'A kanban board for each workspace, in a session tab. The model gets 14 tools for it, which add about 1,500 tokens to every request.',
+      hint: 'A kanban board for each workspace, in a session tab. The model gets 14 tools for it, which add about 1,000 tokens to every request.',
     },
   },
   templatesTitle: 'Messages to the model',

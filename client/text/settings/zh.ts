@@ -43,12 +43,12 @@ export const settingsZh: typeof settingsEn = {
   followUps: {
     suggest: {
       name: '每轮结束后建议后续任务',
-      hint: '每轮多一次模型调用：默认输入约 3,000 个 token（中文更多），输出至多 1,024 个。关闭时仍可用 /tasks 随时获取建议。',
+      hint: '每轮多一次模型调用：默认输入最多约 3,000 个 token（中文更多），输出至多 1,024 个。关闭时仍可用 /tasks 随时获取建议。',
     },
     maxTasks: { name: '每次建议的数量', hint: '1 到 5。每条建议约增加 100 个输出 token。' },
     mode: {
       name: '建议的依据',
-      hint: '默认情况下，摘要消耗的 token 至多是对话的一半。',
+      hint: '摘要更省 token：默认的长度上限只有对话的一半。',
       values: { fork: '最近的对话', digest: '简短摘要' },
     },
     maxForkChars: {
@@ -70,7 +70,7 @@ export const settingsZh: typeof settingsEn = {
   board: {
     enabled: {
       name: '看板',
-      hint: '每个工作区一个看板，位于会话的标签页中。模型会获得 14 个看板工具，每次请求约增加 1,500 个 token。',
+      hint: '每个工作区一个看板，位于会话的标签页中。模型会获得 14 个看板工具，每次请求约增加 1,000 个 token。',
     },
   },
   templatesTitle: '发给模型的消息',
