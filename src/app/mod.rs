@@ -92,6 +92,10 @@ impl App {
         self.engine.io.now = now;
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
     pub fn lang(&self) -> Lang {
         self.preferences.lang(&self.engine.io.settings)
     }

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::SystemTime;
 
-use napi::bindgen_prelude::{Function, FunctionRef, JsObjectValue, Object};
-use napi::{Env, Error, Result, Unknown};
+use napi::bindgen_prelude::{Function, FunctionRef, JsObjectValue, Object, PromiseRaw};
+use napi::{Env, Error, JsValue, Result, Unknown};
 use serde::de::DeserializeOwned;
 
 use crate::api::Ticket;
@@ -29,6 +29,8 @@ pub enum Answer {
     Nothing,
     /// JSON text.
     Now(String),
+    /// JSON text, in a promise. For when the host has gone, and can make none.
+    Settled(String),
     Later(Ticket),
 }
 
@@ -53,6 +55,7 @@ impl Bridge {
         let value = match answer {
             Answer::Nothing => None,
             Answer::Now(json) => Some(parse(env, json)?),
+            Answer::Settled(json) => Some(PromiseRaw::resolve(env, parse(env, json)?)?.to_unknown()),
             // The promise must exist before an effect can resolve it.
             Answer::Later(ticket) => {
                 let wait = self.port.borrow().as_ref().map(|port| port.wait.borrow_back(env)).transpose()?;

@@ -21,7 +21,13 @@ pub fn provide_service(env: &Env, bridge: &Rc<Bridge>, ctx: Object, subscribe: F
     add("cancel", |app, session, options| Answer::Now(to_json(&app.service(ServiceCall::Cancel, session, options))))?;
     add("state", |app, session, _| Answer::Now(to_json(&app.state(session))))?;
     add("list", |app, _, _| Answer::Now(to_json(&app.list())))?;
-    add("whenPaused", |app, session, _| Answer::Later(app.when_paused(session)))?;
+    add("whenPaused", |app, session, _| {
+        if app.is_closed() {
+            Answer::Settled(to_json(&app.state(session)))
+        } else {
+            Answer::Later(app.when_paused(session))
+        }
+    })?;
     service.set_named_property("subscribe", subscribe)?;
 
     let provide: Function<FnArgs<(&str, Object)>, Unknown> = ctx.get_named_property("provide")?;

@@ -128,6 +128,19 @@ eachHost('the service and the route', { args: TRUSTED }, (host) => {
     )
   })
 
+  it('a handle that outlives the plugin refuses, and its whenPaused still resolves', async () => {
+    const { id } = await host.session()
+    await host.evaluate((ctx) => void (globalThis.stale = ctx.get('taskControl')))
+    await host.setPluginLoaded(false)
+    await host.setPluginLoaded(true)
+    const answers = await host.evaluate(
+      (_, session) =>
+        globalThis.stale.whenPaused(session).then(({ paused }) => [paused, globalThis.stale.pause(session).ok]),
+      id,
+    )
+    assert.deepEqual(answers, [false, false])
+  })
+
   it('no input throws or changes anything, and each refusal names the cause', async () => {
     const { session, call } = await inCall(host)
     const errors = await host.evaluate((ctx, id) => {
