@@ -37,7 +37,7 @@ function wordsOf(card: Card): string {
 export function filtered(columns: BoardColumn[], cards: ReadonlyMap<string, Card>, filter: Filter, day: string) {
   if (!isFiltering(filter)) return columns
   const { search = '', priority, label, overdue } = filter
-  const words = fold(search).split(/\s+/)
+  const words = fold(search).split(/\s+/).filter(Boolean)
   return columns.map((column, at) => {
     const matches = (card: Card | undefined) =>
       card !== undefined &&

@@ -34,7 +34,6 @@ async function sessionInRepository(host: Host, title: string): Promise<Session> 
   mkdirSync(cwd)
   makeRepository(cwd)
   await host.rpc('session/create', { args: { request: { sessionId, cwd } } })
-  await host.addWorkspace(cwd)
   await host.rpc('session/rename', { args: { request: { sessionId, title } } })
   return new Session(host, sessionId, cwd)
 }

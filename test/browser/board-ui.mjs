@@ -80,8 +80,15 @@ export class BoardUi {
     return this.choose(this.button(`Card actions: ${title}`), ...items)
   }
 
-  announces(text) {
-    return this.root.getByRole('status').getByText(text).waitFor()
+  /** Does `action`, and waits until the live region has said `text`, which it shows for a few seconds only. */
+  async announces(text, action) {
+    const said = await this.root.locator('output[aria-live]').evaluateHandle((region) => {
+      const sentences = []
+      new MutationObserver(() => sentences.push(region.textContent)).observe(region, { childList: true })
+      return sentences
+    })
+    await action()
+    await this.page.waitForFunction(([all, part]) => all.some((one) => one.includes(part)), [said, text])
   }
 
   /** Waits until the columns show just these titles. */

@@ -101,10 +101,8 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
       ['C', 'fix D', 'E', 'fix F'],
     ])
     await board.button('Column actions: To do').focus()
-    await ui.press('Tab', 'ArrowDown', 'Space')
-    await board.announces('Picked up “B”: To do, position 2 of 2.')
-    await ui.press('ArrowRight', 'ArrowRight')
-    await board.announces('Done, position 1 of 1.')
+    await board.announces('Picked up “B”: To do, position 2 of 2.', () => ui.press('Tab', 'ArrowDown', 'Space'))
+    await board.announces('Done, position 1 of 1.', () => ui.press('ArrowRight', 'ArrowRight'))
     await ui.press('Escape')
     await board.shows(['fix A', 'B'], ['C', 'fix D', 'E', 'fix F'], [])
     await ui.hasFocus(board.face('B'))
@@ -118,8 +116,7 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
     await edit({ op: 'moveCard', cardId: ids.B, columnId: ids.Doing, toIndex: 0 })
     await board.column('Doing').getByText('3 / 5').waitFor()
     const moved = answerTo(ui.page, 'moveCard')
-    await ui.press('Space')
-    await board.announces('Dropped “fix A”: Doing, position 2 of 3.')
+    await board.announces('Dropped “fix A”: Doing, position 2 of 3.', () => ui.press('Space'))
     await moved
     assert.deepEqual(await stored(session), [[], ['B', 'C', 'fix D', 'E', 'fix A', 'fix F'], []])
     await ui.press('Control+z')
@@ -270,8 +267,7 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
       'B',
     ]
     const { ui, board } = await boardWith([cards], { locale: 'zh', theme: 'dark', width: 400 })
-    await board.face('B').press('Delete')
-    await board.announces('已将 1 张卡片移入回收站。')
+    await board.announces('已将 1 张卡片移入回收站。', () => board.face('B').press('Delete'))
     await board.card(html).getByText('已逾期 · 2020年1月2日').waitFor()
     await assertSound(ui, '.tc-board-tab')
     const layers = [
