@@ -71,7 +71,7 @@ export function FollowUpsCard({ sessionId, view }: { sessionId: string; view: Fo
         {(waiting.length > 0 || problem) && (
           <IconButton
             icon="close"
-            label={waiting.length > 0 ? text.followUps.dismiss : text.dismiss}
+            label={waiting.length > 0 && !problem ? text.followUps.dismiss : text.dismiss}
             isEnabled={dismissal.isReady}
             onPress={() => void dismissal.send(request({ op: 'dismiss' }))}
           />

@@ -131,6 +131,8 @@ eachHost('suggestions', (host) => {
     assert.deepEqual([kind, text], ['error', "No suggestions: the model's answer held no task."])
     const { view } = await followUps(host, session.id)
     assert.deepEqual([view.problem, titles(view)], [text, ['One']])
+    const dismissed = (await followUps(host, session.id, { op: 'dismiss' })).view
+    assert.deepEqual([dismissed.problem, titles(dismissed)], [null, ['One']])
 
     await use({ fallback: false })
     assert.match((await session.command('/tasks')).text, /the model call failed.*401/)

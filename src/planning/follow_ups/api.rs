@@ -31,7 +31,7 @@ pub enum FollowUpsAction {
     New {
         prompt: String,
     },
-    /// Hides the suggestions, and the last problem.
+    /// Hides the problem if there is one, and otherwise the suggestions.
     Dismiss,
 }
 

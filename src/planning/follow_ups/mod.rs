@@ -10,6 +10,7 @@ mod suggest;
 mod text;
 
 use self::api::{FollowUpsAction, FollowUpsRequest, FollowUpsView};
+use self::stored::FollowUps;
 pub use self::suggest::{Suggesting, after_turn};
 use super::text::set_aside;
 use super::{Context, Result, runs};
@@ -36,9 +37,6 @@ fn act(cx: Context, session: &str, action: FollowUpsAction) -> Result<String> {
         FollowUpsAction::Start { turn, task_id } => starting::suggested(cx, session, Some(turn), Some(task_id)),
         FollowUpsAction::StartAll { turn } => starting::suggested(cx, session, turn, None),
         FollowUpsAction::New { prompt } => starting::own_words(cx, session, prompt.trim()),
-        FollowUpsAction::Dismiss => {
-            stored::change(cx, session, &mut |it| (it.shown, it.problem, it.set_aside) = (None, None, None))
-                .map(|_| String::new())
-        }
+        FollowUpsAction::Dismiss => stored::change(cx, session, &mut FollowUps::dismiss).map(|_| String::new()),
     }
 }

@@ -35,6 +35,13 @@ pub struct Started {
 }
 
 impl FollowUps {
+    /// One thing at a time, in the order that the page shows them, so that a typo costs no suggestions.
+    pub fn dismiss(&mut self) {
+        if self.problem.take().is_none() && self.set_aside.take().is_none() {
+            self.shown = None;
+        }
+    }
+
     pub fn of_turn(&self, turn: u32) -> Option<&Suggestions> {
         self.turns.iter().find(|it| it.turn == turn)
     }
