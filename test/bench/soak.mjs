@@ -25,7 +25,12 @@ const ENDINGS = {
   rerun: (session) => command(session, '/resume rerun'),
   skip: (session) => command(session, '/resume skip'),
   redirect: (session) => session.prompt('Leave it.'),
-  cancel: (session) => command(session, '/cancel'),
+  async cancel(session) {
+    await command(session, '/cancel')
+    await command(session, '/jobs kill all')
+    // The messages that a cancel keeps stay on disk until the next one, and would look like a leak.
+    await session.prompt('Anything new?')
+  },
 }
 const SCENES = Object.keys(ENDINGS).flatMap((ending) => MODES.map((mode) => ({ mode, ending })))
 
@@ -142,7 +147,6 @@ async function runTask({ host, session, plugin }, { mode, ending }) {
   await foreground.started()
   await pause(mode.startsWith('safe'), foreground.release)
   if (plugin) await ENDINGS[ending](session)
-  if (plugin && ending === 'cancel') await command(session, '/jobs kill all')
   job.release()
   await (plugin ? session.until((state) => isIdle(state) && state.jobs.length === 0) : session.idle())
   // An hour of requests would fill this process.

@@ -9,6 +9,7 @@ import {
   bash,
   eachHost,
   finished,
+  forgotten,
   giveItAChance,
   inCall,
   isIdle,
@@ -21,6 +22,7 @@ import {
   pausedWithInterrupted,
   pauseNow,
   RAN_ONCE,
+  readRecord,
   sendAsPlugin,
   stallBeforeStep,
   STOPS,
@@ -271,6 +273,18 @@ eachHost('messages', (host) => {
         clear ? [] : [queued.prompt],
       )
     }
+  })
+
+  it('what a cancelled pause kept stays on disk until it is delivered, and no longer', async () => {
+    const { session } = await pausedBetweenSteps(host)
+    await sendAsPlugin(host, session.id, 'a waiting note', { how: 'steer' })
+    await session.command('/cancel')
+    await session.until(isIdle)
+    assert.match(JSON.stringify(readRecord(host, session.id).messages), /a waiting note/)
+    const next = host.model.script([])
+    await session.prompt(next.prompt)
+    assert.deepEqual(mentions(await finished({ session, script: next }, 0), ['a waiting note']), ['a waiting note'])
+    await forgotten(host, session.id)
   })
 
   /** Every round of this goal is the script's step 0, which stalls until it is released. */
