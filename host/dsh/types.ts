@@ -214,7 +214,7 @@ interface Events {
   ): Promise<unknown>
   'approval/request'(question: Question, next: Next<unknown>): Promise<unknown>
   'commands/change'(): void
-  'goal/changed'(payload: { agent: Agent }): void
+  'goal/changed'(payload: { agent: Agent; change: { operation: string } }): void
   'internal/status'(fiber: Fiber): void
   'llm/stream'(this: Llm, request: ModelRequest, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
   'session/event'(session: Session, event: SessionEvent): void

@@ -40,7 +40,10 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
     link.tell(agent.id, { failed: { message: String(error instanceof Error ? error.message : error).toWellFormed() } })
   })
 
-  yield ctx.on('goal/changed', ({ agent }) => goalChanged(agent))
+  yield ctx.on('goal/changed', ({ agent, change }) => {
+    goalChanged(agent)
+    if (change.operation === 'pause') link.tell(agent.id, 'goalPaused')
+  })
 
   // A subagent's report follows its disposal within the same turn of the event loop, and must be heard first.
   const { agents } = ctx

@@ -52,6 +52,8 @@ pub enum Event {
     Goal {
         armed: bool,
     },
+    /// By a person, or by DSH when a round of the goal is aborted.
+    GoalPaused,
     Jobs(Vec<JobInfo>),
     /// A call is about to start a command whose processes carry `mark`. DSH kills it after `timeout_ms`, if set.
     Spawning {

@@ -103,6 +103,8 @@ impl App {
     pub fn event(&mut self, agent: &str, event: Event) {
         match event {
             Event::Loaded { parent: None, .. } | Event::Deleted if !self.closed => self.claim(agent),
+            // Parking ended the round, and the goal must go on after a resume.
+            Event::GoalPaused if self.closed => return,
             // The host that had the task may have let go of it since.
             Event::Inserted { .. } if !self.closed && self.engine.root_of(agent).is_some() => self.claim(agent),
             _ => {}

@@ -70,6 +70,8 @@ impl Task {
                 agent.hold.iter_mut().for_each(|hold| hold.redirects.retain(|redirect| *redirect != id));
             }
             Event::Gone => self.gone(index, io),
+            // A parked task has no round to abort, so this is a person's wish.
+            Event::GoalPaused => agent.rearm_goal &= !parked,
             Event::Running { .. } if parked => self.refuse_wake(index, io),
             // A parked task's turns are over. What they still report would only blur its record.
             _ if parked => {}

@@ -325,6 +325,31 @@ eachHost('messages', (host) => {
     await finished({ session, script: instead }, 0)
   })
 
+  it('a goal that the user paused after a restart stays paused when the task resumes', async () => {
+    const { session, script, endRound } = await inGoalRound()
+    await session.command('/pause')
+    endRound()
+    await session.until(isPaused)
+    await host.restart({ signal: 'SIGKILL' })
+    assert.equal((await session.command('/goal pause')).kind, 'success')
+    await session.command('/resume')
+    await script.requested(1)
+    await session.idle()
+    assert.equal(await host.evaluate((ctx, id) => ctx.goals.get(ctx.agents.get(id)).phase, session.id), 'paused')
+  })
+
+  it('a goal goes on after a reload and a resume', async () => {
+    const { session, script, endRound } = await inGoalRound()
+    await session.command('/pause')
+    endRound()
+    await session.until(isPaused)
+    await host.setPluginLoaded(false)
+    await host.setPluginLoaded(true)
+    await session.command('/resume')
+    await script.requested(0, 2)
+    await session.command('/cancel')
+  })
+
   it('a goal goes on after a restart and a resume', async () => {
     const { session, script, endRound } = await inGoalRound()
     await session.command('/pause')

@@ -143,8 +143,8 @@ eachHost('suggestions', (host) => {
   it('a call that times out is closed, and leaves the turn completed', async () => {
     await use({ suggest: true, timeoutMs: 1500 })
     const { session } = await afterTurn([{ stall: 'start' }, { stall: 'start' }])
-    await followUpsWhen(host, session.id, ({ isSuggesting }) => isSuggesting)
-    const view = await followUpsWhen(host, session.id, ({ isSuggesting }) => !isSuggesting)
+    const hasAsked = () => existsSync(join(host.stateDir, `planning/follow-ups/s-${session.id}.json`))
+    const view = await followUpsWhen(host, session.id, ({ isSuggesting }) => !isSuggesting && hasAsked())
     assert.deepEqual([view.suggestions, view.problem], [null, null])
     assert.equal((await session.events()).findLast(({ type }) => type === 'turn/end').data.reason.kind, 'completed')
     assert.match((await session.command('/tasks')).text, /did not answer within 1500 ms/)
