@@ -78,10 +78,10 @@ impl Task {
                 Job { info: info.clone(), frozen, can_freeze: PROVABLE && mark.is_some() }
             })
         };
-        let (mut running, mut finished): (Vec<_>, Vec<_>) =
-            agents.iter().flat_map(views).partition(|job| job.info.finished_at.is_none());
-        running.sort_by_key(|job| job.info.started_at);
-        finished.sort_by_key(|job| Reverse(job.info.finished_at));
+        let mut jobs: Vec<_> = agents.iter().flat_map(views).collect();
+        jobs.sort_by_key(|job| (Reverse(job.info.finished_at), job.info.started_at));
+        let (running, mut finished): (Vec<_>, Vec<_>) =
+            jobs.into_iter().partition(|job| job.info.finished_at.is_none());
         finished.truncate(FINISHED_SHOWN);
         (running, finished)
     }

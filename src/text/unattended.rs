@@ -1,6 +1,6 @@
 //! Sentences about what happens with nobody there: causes, timers, retries and limits.
 
-use chrono::{Local, TimeZone};
+use chrono::{Local, TimeZone, Timelike};
 
 use super::status::Reader;
 use super::{counted, lines, span};
@@ -33,7 +33,8 @@ pub fn pause(Reader { lang, now, .. }: Reader, view: &TaskView) -> String {
     };
     let when = resumes_at.and_then(|at| Some((at, Local.timestamp_millis_opt(at.try_into().ok()?).single()?))).map(
         |(at, local)| {
-            let (time, left) = (local.format("%H:%M"), span(lang, at.saturating_sub(now)));
+            let (time, left) =
+                (format!("{:02}:{:02}", local.hour(), local.minute()), span(lang, at.saturating_sub(now)));
             if view.calls.iter().any(|call| call.interrupted || call.at_breakpoint) {
                 say!(
                     lang,
