@@ -2,15 +2,18 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+var GLIBC = /\/libc(\.so\.6|-2\.[\d.]+so)/;
 function platform() {
-  const isMusl = process.platform === "linux" && readFileSync("/proc/self/maps", "latin1").includes("/ld-musl-");
+  const isMusl = process.platform === "linux" && !GLIBC.test(readFileSync("/proc/self/maps", "latin1"));
   return `${process.platform}-${process.arch}${isMusl ? "-musl" : ""}`;
 }
-function loadAddon() {
-  return createRequire(import.meta.url)(join(import.meta.dirname, "addon", `${platform()}.node`));
+function loadAddon(folder = join(import.meta.dirname, "addon")) {
+  return createRequire(import.meta.url)(join(folder, `${platform()}.node`));
 }
 
 // host/dsh/sessions.ts
+import { glob } from "node:fs/promises";
+import { basename } from "node:path";
 function parentOf({ session: { header } }) {
   return header.origin === "subagent" ? header.parentSession : void 0;
 }
@@ -19,8 +22,11 @@ async function loadAgent(ctx, id) {
   if (!agent) throw new Error("this DSH profile cannot open stored sessions");
 }
 async function storedSessionIds(ctx) {
-  const stored = await ctx.get("sessionPersistence")?.list();
-  return stored && new Set(stored.map((entry) => "header" in entry ? entry.header.id : entry.id));
+  const store = ctx.get("sessionPersistence");
+  if (!store) return void 0;
+  const ids = new Set((await store.list()).map((entry) => "header" in entry ? entry.header.id : entry.id));
+  if (store.root) for await (const folder of glob("*/*", { cwd: store.root })) ids.add(basename(folder));
+  return ids;
 }
 function toolNames(ctx, agent) {
   return ctx.get("tools")?.schemas(agent).map(({ name: name2 }) => name2);
@@ -146,72 +152,83 @@ function callsOf({ message }) {
   }));
 }
 function tokensOf({ usage }) {
-  return Math.max(0, Math.round((usage?.inputTokens ?? 0) + (usage?.cacheWriteTokens ?? 0) + (usage?.outputTokens ?? 0))) || 0;
+  const count = (reported) => reported && Number.isFinite(reported) ? reported : 0;
+  return {
+    input: count(usage?.inputTokens),
+    cacheWrite: count(usage?.cacheWriteTokens),
+    output: count(usage?.outputTokens)
+  };
 }
 function readLogTail(session, since) {
   const tail = {
+    ...readLastStep(session, since),
     deliveredMessages: [],
-    finishedCalls: [],
-    openCalls: [],
     answers: [],
     answeredTurnAt: null,
     ending: "byItself",
     lastActivityAt: 0,
     lastResultAt: 0
   };
-  const hadStarted = /* @__PURE__ */ new Map();
   let isLastTurn = true;
-  for (const event of newestFirst(session)) {
-    const isLastStep = tail.answers.length === 0;
+  for (const event of newestFirst(session, since)) {
     if (event.type === "turn/end" && isLastTurn) {
       tail.ending = endingOf(event.data);
       tail.lastActivityAt = event.time;
     } else if (event.type === "user/message") {
       tail.deliveredMessages.push(event.data.id);
-    } else if (event.type === "tool/result") {
-      const callId = event.data.message.source.callId.toWellFormed();
-      const standIn = STAND_INS.get(event.data.error?.code ?? "");
-      if (standIn === void 0) tail.lastResultAt ||= event.time;
-      if (isLastStep && standIn === void 0) tail.finishedCalls.push(callId);
-      else if (isLastStep && standIn !== void 0) hadStarted.set(callId, standIn);
+    } else if (event.type === "tool/result" && !STAND_INS.has(event.data.error?.code)) {
+      tail.lastResultAt ||= event.time;
     } else if (event.type === "assistant/message") {
-      const open = isLastStep && isLastTurn ? callsOf(event.data).filter(({ callId }) => hadStarted.has(callId)) : [];
-      for (const call of open) tail.openCalls.push([call, hadStarted.get(call.callId) === true]);
       tail.answers.push([event.time, tokensOf(event.data)]);
     } else if (event.type === "turn/start") {
       isLastTurn = false;
-      if (!isLastStep) tail.answeredTurnAt ??= event.time;
-      if (event.time <= since) break;
+      if (tail.answers.length > 0) tail.answeredTurnAt ??= event.time;
     }
   }
   return tail;
 }
 function readLastTurn(session) {
-  const progress = /* @__PURE__ */ new Map();
-  let prompt = null;
-  let openCalls;
-  for (const event of newestFirst(session)) {
-    if (event.type === "turn/start") break;
+  let prompt2 = null;
+  for (const event of newestFirst(session, Infinity)) {
     if (event.type === "turn/end") return { prompt: null, openCalls: [], ending: endingOf(event.data) };
-    if (event.type === "tool/result") progress.set(event.data.message.source.callId, "finished");
-    if (event.type === "tool/call" && !progress.has(event.data.callId)) progress.set(event.data.callId, "started");
-    if (event.type === "user/message" && event.data.source.kind === "user") prompt = toMail(event.data, "next-turn");
-    if (event.type === "assistant/message") {
-      const open = callsOf(event.data).filter(({ callId }) => progress.get(callId) !== "finished");
-      openCalls ??= open.map((call) => [call, progress.has(call.callId)]);
+    if (event.type === "user/message" && event.data.source.kind === "user") prompt2 = toMail(event.data, "next-turn");
+  }
+  return { prompt: prompt2, openCalls: readLastStep(session, Infinity).openCalls, ending: "cutShort" };
+}
+function readLastStep(session, since) {
+  const finished = /* @__PURE__ */ new Set();
+  const started = /* @__PURE__ */ new Map();
+  let [hasEnded, isLastTurn] = [false, true];
+  let calls = [];
+  for (const event of newestFirst(session, since)) {
+    if (event.type === "turn/end") hasEnded = true;
+    else if (event.type === "turn/start") isLastTurn = false;
+    else if (event.type === "tool/call" && !hasEnded) started.set(event.data.callId.toWellFormed(), true);
+    else if (event.type === "tool/result") {
+      const callId = event.data.message.source.callId.toWellFormed();
+      const hadStarted = hasEnded ? STAND_INS.get(event.data.error?.code) : void 0;
+      if (hadStarted === void 0) finished.add(callId);
+      else started.set(callId, hadStarted);
+    } else if (event.type === "assistant/message") {
+      if (isLastTurn) calls = callsOf(event.data);
+      break;
     }
   }
-  return { prompt, openCalls: openCalls ?? [], ending: "cutShort" };
+  const isOpen = ({ callId }) => hasEnded ? started.has(callId) : !finished.has(callId);
+  const openCalls = calls.filter(isOpen).map((call2) => [call2, started.get(call2.callId) === true]);
+  return { finishedCalls: [...finished], openCalls };
 }
 function endingOf({ reason }) {
   if (reason.kind === "aborted") return reason.reason?.kind === "disposed" ? "cutShort" : "stopped";
   return reason.kind === "interrupted" ? "cutShort" : "byItself";
 }
-function* newestFirst(session) {
+function* newestFirst(session, since = -Infinity) {
   const events = session.eventAt ? void 0 : session.events;
   for (let seq = session.seq - 1; seq >= 0; seq--) {
     const event = events ? events[seq] : session.eventAt?.(seq);
-    if (event) yield event;
+    if (!event || typeof event.surfaceOp === "object") continue;
+    yield event;
+    if (event.type === "turn/start" && event.time <= since) return;
   }
 }
 
@@ -240,13 +257,9 @@ var Chores = class {
   signal() {
     return this.#drain("signal", () => this.#link.core.signal());
   }
-  survey() {
-    const once = [() => this.#link.core.survey()];
-    return this.#drain("survey", () => once.pop()?.());
-  }
-  boot(canOpenSessions) {
-    const once = [() => this.#link.core.boot(canOpenSessions)];
-    return this.#drain(`boot ${canOpenSessions}`, () => once.pop()?.());
+  once(chore) {
+    const once2 = [() => this.#link.core[chore]()];
+    return this.#drain(chore, () => once2.pop()?.());
   }
   /** One session at a time, so that the host stays responsive. */
   load(id) {
@@ -358,7 +371,7 @@ function perform(ctx, link, effect) {
     case "release":
       return link.resolve(effect.ticket, effect.verdict);
     case "resolve":
-      return link.resolve(effect.ticket, JSON.parse(effect.json));
+      return link.resolve(effect.ticket, effect.value);
     case "expire":
       return link.expireAfter(effect.ticket, effect.ms);
     case "timer":
@@ -372,15 +385,17 @@ function perform(ctx, link, effect) {
     case "save":
       return void link.chores.save();
     case "survey":
-      return void link.chores.survey();
+      return void link.chores.once("survey");
     case "changed":
       return link.subscribers.notify(effect.sessions);
     case "languageChanged":
       return link.onLanguageChanged?.();
+    case "settingsChanged":
+      return link.onSettingsChanged?.();
     case "warn":
       return link.warn(effect.text);
     case "cutRequest":
-      return link.cutters.get(effect.agent)?.abort();
+      return link.connections.get(effect.agent)?.cut();
     case "killCall":
       return link.killers.get(callKey(effect.agent, effect.callId))?.abort();
     case "stopExternal":
@@ -459,11 +474,12 @@ var Link = class {
   core;
   chores;
   subscribers;
-  /** By agent: cuts its model request. */
-  cutters = /* @__PURE__ */ new Map();
+  /** By agent: carries its model request. */
+  connections = /* @__PURE__ */ new Map();
   /** By `callKey`: kills the call. */
   killers = /* @__PURE__ */ new Map();
   onLanguageChanged;
+  onSettingsChanged;
   #ctx;
   #waits = /* @__PURE__ */ new Map();
   #timers = /* @__PURE__ */ new Set();
@@ -549,6 +565,10 @@ async function untilAborted(verdict, signal) {
   }
 }
 
+// host/hooks/order.ts
+var EVERYWHERE = { global: true };
+var FIRST = { ...EVERYWHERE, prepend: true };
+
 // host/hooks/processes.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 var marks = /* @__PURE__ */ new WeakMap();
@@ -631,7 +651,7 @@ function* gateCalls(ctx, link) {
       if (verdict.kind === "skip") return { kind: "deny", reason: verdict.reason };
       return exec.signal.aborted ? { kind: "allow" } : next();
     },
-    { prepend: true }
+    FIRST
   );
   yield ctx.on(
     "tools/execute",
@@ -646,14 +666,14 @@ function* gateCalls(ctx, link) {
       };
       return run(exec.agent.id, exec, next, again);
     },
-    { prepend: true }
+    FIRST
   );
 }
 function firstGate(exec) {
   const callId = exec.callId.toWellFormed();
   if (!exec.parent) return { admit: { callId } };
-  const call = { callId, name: exec.name.toWellFormed(), arguments: JSON.stringify(exec.arguments ?? {}) };
-  return { inner: { call, program: exec.rootCallId.toWellFormed() } };
+  const call2 = { callId, name: exec.name.toWellFormed(), arguments: JSON.stringify(exec.arguments ?? {}) };
+  return { inner: { call: call2, program: exec.rootCallId.toWellFormed() } };
 }
 function skipped(reason) {
   return { isError: true, content: [{ type: "text", text: `Error: ${reason}` }], error: { message: reason } };
@@ -676,8 +696,8 @@ function* followAgents(ctx, link) {
     link.guard(() => link.tell(agent.id, { goal: { armed: isGoalArmed(ctx, agent) } }));
   }
   function running(agent) {
-    const call = currentCall.getStore();
-    link.tell(agent.id, { running: { owner: call && call.agent === parentOf(agent) ? call.callId : null } });
+    const call2 = currentCall.getStore();
+    link.tell(agent.id, { running: { owner: call2 && call2.agent === parentOf(agent) ? call2.callId : null } });
   }
   yield ctx.on("agent/created", ({ agent }) => link.guard(() => loaded(agent)));
   yield ctx.on("agent/status", ({ agent, status }) => {
@@ -689,7 +709,10 @@ function* followAgents(ctx, link) {
   yield ctx.on("agent/error", ({ agent, error }) => {
     link.tell(agent.id, { failed: { message: String(error instanceof Error ? error.message : error).toWellFormed() } });
   });
-  yield ctx.on("goal/changed", ({ agent }) => goalChanged(agent));
+  yield ctx.on("goal/changed", ({ agent, change }) => {
+    goalChanged(agent);
+    if (change.operation === "pause") link.tell(agent.id, "goalPaused");
+  });
   const { agents } = ctx;
   const gone = (id) => setImmediate(() => link.guard(() => agents.get(id) ?? link.tell(id, "gone")));
   yield ctx.on("agent/disposed", ({ agent }) => parentOf(agent) ? void gone(agent.id) : link.tell(agent.id, "gone"));
@@ -721,8 +744,8 @@ function* gateAnswers(ctx, link) {
       await link.gate(agent, { answer: { callId } }, question.signal);
     }
   }
-  yield ctx.on("approval/request", holdAnswer, { prepend: true });
-  yield ctx.on("user-questions/request", holdAnswer, { prepend: true });
+  yield ctx.on("approval/request", holdAnswer, FIRST);
+  yield ctx.on("user-questions/request", holdAnswer, FIRST);
 }
 
 // host/hooks/inbox.ts
@@ -741,10 +764,14 @@ function* followInbox(ctx, link) {
 
 // host/hooks/log.ts
 function* followLog(ctx, link) {
-  yield ctx.on("session/event", (session, logged) => {
-    const event = translate(logged);
-    if (event) link.tellFromLog(session.id, event);
-  });
+  yield ctx.on(
+    "session/event",
+    (session, logged) => {
+      const event = translate(logged);
+      if (event) link.tellFromLog(session.id, event);
+    },
+    EVERYWHERE
+  );
 }
 function translate(event) {
   switch (event.type) {
@@ -766,46 +793,109 @@ function translate(event) {
 // host/dsh/requests.ts
 var LLM_PACKAGE = "@deepseek-ai/dsh-llm";
 var llm = await import(LLM_PACKAGE).catch(() => ({}));
-function markAsTurnRequest(request) {
-  return llm.markAgentLoopRequest?.(request) ?? request;
+var UNWRAPPED = /* @__PURE__ */ Symbol.for("cordis.original");
+function sendCopy(service, request, signal) {
+  const copy = Object.freeze({ ...request, signal });
+  const unwrapped = service[UNWRAPPED] ?? service;
+  return unwrapped.stream(llm.markAgentLoopRequest?.(copy) ?? copy);
+}
+
+// host/hooks/connection.ts
+var CUT_CODE = "TASK_PAUSED";
+var CUT = {
+  type: "finish",
+  reason: { kind: "aborted", failure: { code: CUT_CODE, message: "Paused by the user." } }
+};
+var Connection = class {
+  isCut = false;
+  #turn;
+  #closer = new AbortController();
+  // Not the turn's own reason: fetch adds a stack to it, after which DSH 0.1 cannot log the turn's end.
+  #close = () => this.#closer.abort();
+  constructor(turn) {
+    this.#turn = turn;
+    turn.addEventListener("abort", this.#close);
+  }
+  cut() {
+    this.isCut = true;
+    this.#turn.removeEventListener("abort", this.#close);
+    this.#close();
+  }
+  /**
+   * However the adapter takes the cut, half an answer must not pass for a whole one.
+   * A generator would cost several promises for each chunk.
+   */
+  stream(send, onFinish) {
+    let chunks = (this.isCut || this.#turn.aborted ? nothing() : send(this.#closer.signal))[Symbol.asyncIterator]();
+    let isFinished = false;
+    async function end() {
+      const open = chunks;
+      chunks = nothing();
+      await open.return?.();
+      return { done: true, value: void 0 };
+    }
+    const endAsCut = async () => {
+      await end().catch(() => {
+      });
+      if (isFinished) return { done: true, value: void 0 };
+      isFinished = true;
+      return { done: false, value: CUT };
+    };
+    const onItem = (item) => {
+      if (this.isCut && !isFinished) return endAsCut();
+      if (!item.done && item.value.type === "finish") {
+        isFinished = true;
+        onFinish(item.value);
+      }
+      return item;
+    };
+    const onError = (error) => this.isCut ? endAsCut() : Promise.reject(error);
+    const iterator = {
+      next: () => chunks.next().then(onItem, onError),
+      return: end,
+      [Symbol.asyncIterator]: () => iterator
+    };
+    return iterator;
+  }
+};
+async function* nothing() {
 }
 
 // host/hooks/requests.ts
-var CUT = {
-  type: "finish",
-  reason: { kind: "aborted", failure: { code: "TASK_PAUSED", message: "Paused by the user." } }
-};
 var RETRY = { kind: "retry" };
 function* gateRequests(ctx, link) {
-  const attempts = /* @__PURE__ */ new WeakMap();
+  const turns = /* @__PURE__ */ new WeakMap();
   yield ctx.on(
     "agent/request",
     async ({ agent, signal }, next) => {
-      const cutter = new AbortController();
-      link.cutters.set(agent.id, cutter);
-      attempts.set(signal, { agent: agent.id, cut: cutter.signal });
+      let turn = turns.get(signal);
+      if (!turn || turn.connection.isCut) {
+        turns.set(signal, turn = { agent: agent.id, connection: new Connection(signal), isDue: true });
+        link.connections.set(agent.id, turn.connection);
+      }
+      turn.isDue = true;
       await link.gate(agent.id, "request", signal);
       return next();
     },
-    { prepend: true }
+    FIRST
   );
   yield ctx.on(
     "llm/stream",
-    (request, next) => {
-      const turn = request.purpose === void 0 ? request.signal : void 0;
-      const attempt = turn && attempts.get(turn);
-      const llm2 = attempt && ctx.get("llm");
-      if (!turn || !attempt || !llm2) return next();
-      attempts.delete(turn);
-      const send = (signal) => llm2.stream(markAsTurnRequest(Object.freeze({ ...request, signal })));
-      return cuttable(send, turn, attempt.cut, () => link.tell(attempt.agent, "cutOff"));
+    function(request, next) {
+      const turn = request.purpose === void 0 && request.signal && turns.get(request.signal);
+      if (!turn || !turn.isDue) return next();
+      turn.isDue = false;
+      return turn.connection.stream(
+        (signal) => sendCopy(this, request, signal),
+        ({ reason }) => reason?.kind === "max-tokens" && link.tell(turn.agent, "cutOff")
+      );
     },
-    { prepend: true }
+    FIRST
   );
   yield ctx.on(
     "agent/request-error",
     async ({ agent, failure: { code, status, providerRetryAfterMs, message } }, next) => {
-      if (code === CUT.reason?.failure?.code) return RETRY;
+      if (code === CUT_CODE) return RETRY;
       const action = await next();
       if (action?.kind === "retry") return action;
       const failure = {
@@ -816,29 +906,9 @@ function* gateRequests(ctx, link) {
       };
       return (await link.gate(agent.id, { failure })).kind === "rerun" ? RETRY : action;
     },
-    { prepend: true }
+    FIRST
   );
-  yield ctx.on("agent/disposed", ({ agent }) => void link.cutters.delete(agent.id));
-}
-async function* cuttable(send, turn, cut, onOutputLimit) {
-  const connection = new AbortController();
-  const close = () => connection.abort();
-  turn.addEventListener("abort", close);
-  cut.addEventListener("abort", close);
-  let isFinished = false;
-  try {
-    for await (const chunk of cut.aborted || turn.aborted ? [] : send(connection.signal)) {
-      if (cut.aborted && !isFinished) break;
-      isFinished ||= chunk.type === "finish";
-      if (chunk.reason?.kind === "max-tokens") onOutputLimit();
-      yield chunk;
-    }
-  } catch (error) {
-    if (!cut.aborted) throw error;
-  } finally {
-    turn.removeEventListener("abort", close);
-  }
-  if (cut.aborted && !isFinished) yield CUT;
+  yield ctx.on("agent/disposed", ({ agent }) => void link.connections.delete(agent.id));
 }
 
 // host/hooks/steps.ts
@@ -863,7 +933,7 @@ function* gateSteps(ctx, link) {
       }
       return next();
     },
-    { prepend: true }
+    FIRST
   );
 }
 
@@ -880,8 +950,8 @@ function registerRoute(outer, path, handle) {
       requestBody: "streaming",
       async fetch(request) {
         const body = request.body?.values({ preventCancel: true }) ?? [];
-        const { status, answer } = await handle({ contentType: request.headers.get("content-type") ?? void 0, body });
-        return new Response(JSON.stringify(answer), { status, headers: HEADERS });
+        const { status, answer: answer2 } = await handle({ contentType: request.headers.get("content-type") ?? void 0, body });
+        return new Response(JSON.stringify(answer2), { status, headers: HEADERS });
       }
     });
   });
@@ -896,9 +966,9 @@ function registerRaw(outer, connection, path, handle) {
           const rejection = rejectionOf(request, connection) ?? (request.method === "POST" ? void 0 : 405);
           if (rejection) return void response.writeHead(rejection, { connection: "close" }).end();
           const body = request.iterator({ destroyOnReturn: false });
-          const { status, answer } = await handle({ contentType: request.headers["content-type"], body });
+          const { status, answer: answer2 } = await handle({ contentType: request.headers["content-type"], body });
           response.writeHead(status, request.complete ? HEADERS : { ...HEADERS, connection: "close" });
-          response.end(JSON.stringify(answer));
+          response.end(JSON.stringify(answer2));
         }
       })
     );
@@ -922,22 +992,22 @@ function admits(trusted, target) {
 
 // host/route.ts
 var BODY_LIMIT = 1024 * 1024;
-function mountRoute(ctx, answer) {
+function mountRoute(ctx, answer2) {
   registerRoute(ctx, "/api/task-control", async (request) => {
     if (request.contentType?.split(";")[0]?.trim().toLowerCase() !== "application/json") {
       return refusal(415, "The content type must be application/json.");
     }
     try {
       const body = await readBody(request);
-      return body === void 0 ? refusal(413, "The body is larger than 1 MiB.") : await answer(body);
+      return body === void 0 ? refusal(413, "The body is larger than 1 MiB.") : await answer2(body);
     } catch (error) {
       return refusal(500, String(error));
     }
   });
 }
 function refusal(status, error) {
-  const answer = { reply: { ok: false, error }, snapshot: null };
-  return { status, answer };
+  const answer2 = { reply: { ok: false, error }, snapshot: null };
+  return { status, answer: answer2 };
 }
 async function readBody({ body }) {
   const chunks = [];
@@ -962,9 +1032,376 @@ function explainAbsence(ctx, error) {
   console.error(text);
   mountRoute(ctx, async () => refusal(503, text));
   mountCommands(ctx, {
-    short: ["pause", "resume", "cancel", "jobs"],
+    short: ["pause", "resume", "cancel", "jobs", "tasks"],
     register: (registry, name2) => registry.register({ name: name2, description: text, input: { hint: "\u2026" }, handler: () => ({ kind: "error", text }) })
   });
+}
+
+// host/planning/command.ts
+function withTasksCommand(core, jobs) {
+  const [tasks] = jobs.planner.command();
+  async function run({ agent, rawInput }, isLongForm) {
+    const { reply: reply2 } = await jobs.run({ command: { session: agent.id, input: rawInput, isLongForm } });
+    return reply2.ok ? { kind: "success", text: reply2.text } : { kind: "error", text: reply2.error };
+  }
+  function orTasks(handler) {
+    return (invocation) => {
+      const rawInput = jobs.planner.withinLongForm(invocation.rawInput);
+      return rawInput === null ? handler(invocation) : run({ agent: invocation.agent, rawInput }, true);
+    };
+  }
+  return {
+    ...core,
+    short: [...core.short, tasks],
+    register(registry, name2) {
+      if (core.short.includes(name2)) return core.register(registry, name2);
+      const [, description, hint] = jobs.planner.command();
+      if (name2 === tasks)
+        return registry.register({ name: name2, description, input: { hint }, handler: (it) => run(it, false) });
+      const register = (long) => registry.register({ ...long, handler: orTasks(long.handler) });
+      return core.register({ register, find: (...args) => registry.find(...args) }, name2);
+    }
+  };
+}
+
+// host/dsh/planning/types.ts
+function dshOf(ctx) {
+  return ctx;
+}
+async function call(method, payload) {
+  const { result } = await method({ rpcId: crypto.randomUUID(), payload });
+  if (!result.ok) throw new Error(result.error.message);
+  return result.value;
+}
+
+// host/dsh/planning/tools.ts
+var TEXT_OUTPUT = { schema: { type: "string" }, render: (_, text) => [{ type: "text", text }] };
+var toolsOf = (ctx) => ctx.get("tools");
+function isGlobalTool(ctx, name2) {
+  return toolsOf(ctx).get(name2) !== void 0;
+}
+function onToolsChanged(ctx, listener) {
+  ctx.on("tools/change", listener);
+}
+function offerTool(agent, schema, execute) {
+  const tools = toolsOf(agent.ctx);
+  if (tools.get(schema.name, agent) || !isAllowed(tools, agent, schema.name)) return [];
+  return [tools.register({ ...schema, output: TEXT_OUTPUT, execute })];
+}
+function isAllowed(tools, agent, name2) {
+  return tools.layers?.chainLayers?.(agent).every((layer) => layer.admits(name2)) ?? parentOf(agent) === void 0;
+}
+
+// host/dsh/planning/models.ts
+import { once } from "node:events";
+async function chosenModel(ctx, agent) {
+  const [api, projections] = [dshOf(ctx).get("apiProxy"), dshOf(ctx).get("sessionProjections")];
+  if (api) return (await call(api.sessions.models, { sessionId: agent.id })).current;
+  return projections?.stateOf?.(agent.session, "modelSelection")?.pending ?? usedModel(agent);
+}
+function usedModel({ session }) {
+  const header = session.requestHeader();
+  if (!header) return void 0;
+  const { provider, model, reasoningEffort } = header.config;
+  return { provider, model, ...reasoningEffort && !header.adapterDefaults?.reasoningEffort && { reasoningEffort } };
+}
+function startWithModel(agent, { provider, model, reasoningEffort }) {
+  const ctx = dshOf(agent.ctx);
+  const stopPrompt = ctx.on(
+    "system-prompt/assemble",
+    async (...args) => {
+      const assembled = await args.at(-1)();
+      if (!agent.session.requestHeader())
+        return { ...assembled, variables: { ...assembled.variables, provider, model } };
+      stop();
+      return assembled;
+    },
+    { prepend: true }
+  );
+  const stopRequest = ctx.on(
+    "agent/request",
+    async (...args) => {
+      const { reasoningEffort: _, ...config } = await args.at(-1)();
+      return { ...config, provider, model, ...reasoningEffort && { reasoningEffort } };
+    },
+    { prepend: true }
+  );
+  const stopStatus = agent.ctx.on("agent/status", (it) => void (it.agent === agent && it.status === "idle" && stop()));
+  function stop() {
+    for (const dispose of [stopPrompt, stopRequest, stopStatus]) void dispose();
+  }
+}
+async function complete(ctx, agent, asked, stop) {
+  const timeout = AbortSignal.timeout(asked.timeoutMs);
+  const answer2 = { text: "", timedOut: false, failure: null };
+  const signal = AbortSignal.any([timeout, stop]);
+  async function ask() {
+    const llm2 = dshOf(ctx).get("llm");
+    const own = usedModel(agent) ?? agent.options;
+    const [provider, model] = [asked.provider ?? own.provider, asked.model ?? own.model];
+    if (!llm2 || !provider || !model) throw new Error("This session has no model.");
+    const reasoningEffort = (await llm2.resolveModelInfo(provider, model)).reasoning?.efforts[0]?.id;
+    const { system, maxTokens, temperature } = asked;
+    const chunks = llm2.stream({
+      provider,
+      model,
+      ...reasoningEffort && { reasoningEffort },
+      system,
+      messages: [ownMessage(agent, asked.prompt)],
+      maxTokens,
+      temperature,
+      purpose: "task-suggestions",
+      signal
+    });
+    for await (const chunk of chunks) {
+      if (chunk.type === "text-delta") answer2.text += chunk.text;
+      answer2.failure ??= chunk.reason?.failure?.message ?? null;
+    }
+  }
+  await Promise.race([ask(), once(signal, "abort")]).catch((error) => {
+    answer2.failure = error instanceof Error ? error.message : String(error);
+  });
+  return { ...answer2, timedOut: timeout.aborted };
+}
+
+// host/dsh/planning/new-session.ts
+import { randomUUID as randomUUID3 } from "node:crypto";
+import { realpath } from "node:fs/promises";
+
+// host/dsh/planning/permissions.ts
+function copyPermissions(ctx, from, to) {
+  const wanted = permissionsOf(ctx, from);
+  if (wanted.preset && wanted.preset !== "custom") dshOf(ctx).get("permissionPresets")?.set(to, wanted.preset);
+  const { mode, policy } = permissionsOf(ctx, to);
+  if (mode !== wanted.mode) to.append("sandbox/mode", { mode: wanted.mode });
+  if (policy !== wanted.policy) to.append("approval/policy", { policy: wanted.policy });
+  const [expected, actual] = [wanted, permissionsOf(ctx, to)].map((it) => JSON.stringify(it));
+  if (expected !== actual) throw new Error(`The new session has the permissions ${actual}, not ${expected}.`);
+}
+function permissionsOf(ctx, session) {
+  const dsh = dshOf(ctx);
+  const approval = dsh.get("approval");
+  return {
+    // The versions that have `eventAt` take the session, and the earlier ones its log.
+    preset: dsh.get("permissionPresets")?.current(session.eventAt ? session : session.events),
+    mode: dsh.get("sandboxPolicy")?.resolve({ session }).mode,
+    policy: approval && (approval.overrideOf(session) ?? approval.config.policy ?? "ask")
+  };
+}
+
+// host/dsh/planning/new-session.ts
+async function createSessionLike(ctx, like, cwd, title) {
+  const model = await chosenModel(ctx, like);
+  const id = await createSession(ctx, await realpath(cwd), dshOf(ctx).get("agentPresets")?.composedPreset(like.ctx));
+  try {
+    const agent = ctx.agents.get(id);
+    copyPermissions(ctx, like.session, agent.session);
+    if (model) startWithModel(agent, model);
+    dshOf(ctx).get("sessionTitle")?.rename(agent.session, title);
+    return id;
+  } catch (error) {
+    await discardSession(ctx, id);
+    throw error;
+  }
+}
+async function createSession(ctx, cwd, agentPreset) {
+  const dsh = dshOf(ctx);
+  const workspace = dsh.get("workspaceRegistry")?.list().find(({ path }) => path === cwd);
+  const request = { ...workspace ? { workspaceId: workspace.id } : { cwd }, ...agentPreset && { agentPreset } };
+  const [controller, api] = [dsh.get("sessionController"), dsh.get("apiProxy")];
+  if (controller) return (await controller.create(request)).sessionId;
+  if (api) return (await call(api.sessions.create, request)).sessionId;
+  throw new Error("This DSH profile cannot create sessions.");
+}
+async function discardSession(ctx, id) {
+  await dshOf(ctx).get("workspaceRegistry")?.archiveSession(id);
+}
+async function prompt(ctx, agent, text, background) {
+  const source = { kind: "user", rpcId: randomUUID3() };
+  agent.inject(ownMessage(agent, background));
+  agent.followup({ id: randomUUID3(), role: "user", content: [{ type: "text", text }], source });
+  await Promise.allSettled([ctx.get("sessions")?.flush(agent.session)]);
+}
+
+// host/dsh/planning/turns.ts
+var CALL_LIMIT = 200;
+function readTurns(session, last, chars, withOpen) {
+  const turns = withOpen ? [{ number: 0, endedAt: 0, reason: "open", lines: [] }] : [];
+  let room = chars;
+  for (const event of newestFirst(session)) {
+    if (event.type === "turn/end") {
+      const { turn: number, reason } = event.data;
+      if (room <= 0) break;
+      if (number <= (last ?? number)) turns.push({ number, endedAt: event.time, reason: reason.kind, lines: [] });
+    }
+    const turn = room > 0 || event.type === "user/message" ? turns.at(-1) : void 0;
+    for (const line of turn ? linesOf(event).toReversed() : []) {
+      turn?.lines.push(line);
+      room -= Object.values(line).join("").length;
+    }
+  }
+  return turns.map((turn) => ({ ...turn, lines: turn.lines.toReversed() }));
+}
+function linesOf(event) {
+  if (event.type === "user/message" && event.data.source.kind === "user")
+    return [{ prompt: textOf2(event.data.content) }];
+  if (event.type !== "assistant/message") return [];
+  const { content } = event.data.message;
+  const answer2 = textOf2(content);
+  const calls = content.filter(({ type }) => type === "tool-call").map((block) => ({ call: `${block.name} ${block.arguments?.slice(0, CALL_LIMIT)}` }));
+  return answer2 ? [{ answer: answer2 }, ...calls] : calls;
+}
+function textOf2(content) {
+  const texts = content.filter(({ type }) => type === "text").map(({ text }) => text);
+  return texts.join("\n").trim();
+}
+
+// host/planning/answers.ts
+async function answer(asker, ask) {
+  const { ctx, link, unloaded } = asker;
+  if (ask.kind !== "discard") unloaded.throwIfAborted();
+  switch (ask.kind) {
+    case "session": {
+      const { session } = await agentOf(asker, ask.session);
+      return { cwd: session.header.cwd ?? process.cwd() };
+    }
+    case "workspaces":
+      return (dshOf(ctx).get("workspaceRegistry")?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }));
+    case "isBusy":
+      if (taskControl(ctx).state(ask.session).phase !== "idle") return true;
+      return !ctx.agents.get(ask.session) && asker.planner.runsElsewhere(ask.session);
+    case "hasJobs":
+      return taskControl(ctx).state(ask.session).jobs.length > 0;
+    case "turns":
+      return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars, ask.withOpen);
+    case "complete":
+      return complete(ctx, await agentOf(asker, ask.session), ask, unloaded);
+    case "createSession":
+      return createSessionLike(ctx, await agentOf(asker, ask.like), ask.cwd, ask.title);
+    case "command":
+      return command(link, ask.session, ask.input);
+    case "prompt":
+      return prompt(ctx, await agentOf(asker, ask.session), ask.text, ask.background);
+    case "discard":
+      return discardSession(ctx, ask.session);
+  }
+}
+async function agentOf({ ctx, agent }, id) {
+  if (agent?.id === id) return agent;
+  if (!ctx.agents.get(id)) await loadAgent(ctx, id);
+  return ctx.agents.get(id);
+}
+function taskControl(ctx) {
+  return ctx.get("taskControl");
+}
+async function command(link, sessionId, input) {
+  const { reply: reply2 } = await link.core.route(JSON.stringify({ action: { op: "command", sessionId, input } }));
+  if (reply2?.ok === false) throw new Error(reply2.error);
+}
+
+// host/planning/jobs.ts
+var Jobs = class {
+  planner;
+  #asker;
+  constructor(planner, asker) {
+    this.planner = planner;
+    this.#asker = { ...asker, planner };
+  }
+  settings() {
+    return JSON.parse(this.planner.settings());
+  }
+  run(job, agent) {
+    return new Promise((resolve) => {
+      const line = this.planner.start(toJson(job), (json) => {
+        const message = JSON.parse(json);
+        if ("done" in message) resolve(message.done);
+        else if ("news" in message) this.#asker.link.guard(() => this.planner.announce(message.news));
+        else void reply(line, { ...this.#asker, agent }, message.ask);
+      });
+    });
+  }
+};
+async function reply(line, asker, ask) {
+  try {
+    line.answer(toJson(await answer(asker, ask) ?? null));
+  } catch (error) {
+    line.fail(error instanceof Error ? error.message : String(error));
+  }
+}
+function toJson(value) {
+  return JSON.stringify(value, (_, part) => typeof part === "string" ? part.toWellFormed() : part);
+}
+
+// host/planning/board-tools.ts
+function mountBoardTools(outer, link, jobs) {
+  outer.inject(["tools"], (ctx) => {
+    const mounted = /* @__PURE__ */ new Map();
+    let enabled = [];
+    let offered = [];
+    function taskOf(agent) {
+      const parent = parentOf(agent);
+      const above = parent && ctx.agents.get(parent);
+      return above ? taskOf(above) : parent ?? agent.id;
+    }
+    async function call2(agent, name2, input) {
+      const { reply: reply2 } = await jobs.run({ tool: { session: taskOf(agent), name: name2, arguments: toJson(input ?? {}) } });
+      if (!reply2.ok) throw new Error(reply2.error);
+      return reply2.text;
+    }
+    function mount(agent) {
+      const offer = (tool) => offerTool(agent, tool, (input) => call2(agent, tool.name, input));
+      mounted.set(
+        agent,
+        offered.flatMap((tool) => link.guard(() => offer(tool)) ?? [])
+      );
+    }
+    function offerOnly(tools) {
+      const namesOf = (list) => list.map(({ name: name2 }) => name2).join();
+      if (namesOf(tools) === namesOf(offered)) return;
+      offered = tools;
+      for (const dispose of [...mounted.values()].flat()) void dispose();
+      mounted.clear();
+      for (const agent of ctx.agents.list()) mount(agent);
+    }
+    const offerFreeNames = () => offerOnly(enabled.filter(({ name: name2 }) => !isGlobalTool(ctx, name2)));
+    function enable(isOn) {
+      enabled = isOn ? JSON.parse(jobs.planner.boardTools()) : [];
+      offerFreeNames();
+    }
+    ctx.on("agent/created", ({ agent }) => mount(agent));
+    ctx.on("agent/disposed", ({ agent }) => void mounted.delete(agent));
+    onToolsChanged(ctx, offerFreeNames);
+    ctx.effect(() => {
+      link.onSettingsChanged = () => enable(jobs.settings().board.enabled);
+      link.onSettingsChanged();
+      return () => {
+        link.onSettingsChanged = void 0;
+        enable(false);
+      };
+    });
+  });
+}
+
+// host/planning/index.ts
+function mountPlanning(ctx, addon, link) {
+  const unloading = new AbortController();
+  const jobs = new Jobs(new addon.Planner(link.core), { ctx, link, unloaded: unloading.signal });
+  ctx.effect(() => () => unloading.abort(new Error("dsh-task-control was unloaded.")));
+  async function afterWork(agent) {
+    if (dshOf(ctx).get("headlessStartup")) return;
+    const { reply: reply2 } = await jobs.run({ idle: { session: agent.id, isSubagent: parentOf(agent) !== void 0 } }, agent);
+    if (!reply2.ok && !unloading.signal.aborted) link.warn(reply2.error);
+  }
+  ctx.on("agent/status", ({ agent, status }) => void (status === "idle" && afterWork(agent).catch(link.warn)));
+  mountBoardTools(ctx, link, jobs);
+  return jobs;
+}
+function isPlanRequest(body) {
+  try {
+    return "plan" in JSON.parse(body);
+  } catch {
+    return false;
+  }
 }
 
 // host/shutdown.ts
@@ -1008,10 +1445,12 @@ var inject = ["agents"];
 var predecessor;
 async function apply(ctx, config) {
   await predecessor;
+  let addon;
   let link;
   try {
     const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config };
-    link = new Link(ctx, loadAddon(), startup);
+    addon = loadAddon();
+    link = new Link(ctx, addon, startup);
   } catch (error) {
     return explainAbsence(ctx, error);
   }
@@ -1023,18 +1462,21 @@ async function apply(ctx, config) {
   });
   followProcesses(ctx, link);
   link.core.provide(ctx, link.subscribers.subscribe);
-  mountCommands(ctx, {
+  const planning = mountPlanning(ctx, addon, link);
+  const commands = {
     short: link.core.shortCommands,
-    register: (registry, command) => link.core.registerCommand(registry, command),
+    register: (registry, command2) => link.core.registerCommand(registry, command2),
     onStale: (refresh) => link.onLanguageChanged = refresh
-  });
+  };
+  mountCommands(ctx, withTasksCommand(commands, planning));
   mountRoute(ctx, async (body) => {
-    const answer = await link.core.route(body);
-    return { answer, status: answer.snapshot === null && answer.reply !== null ? 400 : 200 };
+    if (isPlanRequest(body)) return { answer: await planning.run({ route: { body } }), status: 200 };
+    const answer2 = await link.core.route(body);
+    return { answer: answer2, status: answer2.snapshot === null && answer2.reply !== null ? 400 : 200 };
   });
-  void link.chores.boot(false);
+  void link.chores.once("thawAbandoned");
   ctx.inject(["connection"], () => {
-    Promise.resolve(ctx.get("loader")?.await()).then(() => link.chores.boot(true), link.warn);
+    Promise.resolve(ctx.get("loader")?.await()).then(() => link.chores.once("findDue"), link.warn);
   });
 }
 export {
