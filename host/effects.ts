@@ -36,6 +36,8 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
       return link.onLanguageChanged?.()
     case 'settingsChanged':
       return link.onSettingsChanged?.()
+    case 'ended':
+      return link.onEnded?.(effect.agent, effect.cancelled)
     case 'warn':
       return link.warn(effect.text)
     case 'cutRequest':

@@ -23,6 +23,7 @@ export class Link {
   readonly killers = new Map<string, AbortController>()
   onLanguageChanged?: () => void
   onSettingsChanged?: () => void
+  onEnded?: (session: string, cancelled: boolean) => void
 
   readonly #ctx: Context
   readonly #waits = new Map<number, { resolve(value: unknown): void; expiry?: NodeJS.Timeout }>()

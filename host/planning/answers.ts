@@ -35,6 +35,8 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
     case 'isBusy':
       if (taskControl(ctx).state(ask.session).phase !== 'idle') return true
       return !ctx.agents.get(ask.session) && asker.planner.runsElsewhere(ask.session)
+    case 'isHeld':
+      return taskControl(ctx).state(ask.session).pause !== null
     case 'hasJobs':
       return taskControl(ctx).state(ask.session).jobs.length > 0
     case 'turns':

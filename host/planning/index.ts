@@ -1,4 +1,5 @@
 // Joins follow-ups and the board to DSH.
+import type { PlanJob } from '../../generated/PlanJob.ts'
 import type { Addon } from '../addon.ts'
 import { dshOf } from '../dsh/planning/types.ts'
 import { parentOf } from '../dsh/sessions.ts'
@@ -12,14 +13,18 @@ export function mountPlanning(ctx: Context, addon: Addon, link: Link): Jobs {
   const jobs = new Jobs(new addon.Planner(link.core), { ctx, link, unloaded: unloading.signal })
   ctx.effect(() => () => unloading.abort(new Error('dsh-task-control was unloaded.')))
 
-  async function afterWork(agent: Agent): Promise<void> {
+  async function afterWork(job: PlanJob, agent?: Agent): Promise<void> {
     // A headless run exits now, so a suggestion would be paid for and never arrive.
     if (dshOf(ctx).get('headlessStartup')) return
-    const { reply } = await jobs.run({ idle: { session: agent.id, isSubagent: parentOf(agent) !== undefined } }, agent)
+    const { reply } = await jobs.run(job, agent)
     if (!reply.ok && !unloading.signal.aborted) link.warn(reply.error)
   }
 
-  ctx.on('agent/status', ({ agent, status }) => void (status === 'idle' && afterWork(agent).catch(link.warn)))
+  link.onEnded = (session, cancelled) => void afterWork({ ended: { session, cancelled } }).catch(link.warn)
+  ctx.on('agent/status', ({ agent, status }) => {
+    const parent = status === 'idle' && parentOf(agent)
+    if (parent) afterWork({ subagentIdle: { session: agent.id, parent } }, agent).catch(link.warn)
+  })
   mountBoardTools(ctx, link, jobs)
   return jobs
 }

@@ -351,6 +351,11 @@ pub enum Effect {
     Changed {
         sessions: Vec<SessionId>,
     },
+    /// A task has come to its end, which can be after its last turn did, or with no turn at all.
+    Ended {
+        agent: SessionId,
+        cancelled: bool,
+    },
     /// The commands' descriptions are in another language now.
     LanguageChanged,
     SettingsChanged,

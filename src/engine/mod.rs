@@ -237,6 +237,7 @@ impl Engine {
         self.orders.extend(orders.into_iter().map(|order| (root.clone(), order)));
         let views = task.views();
         if views != task.shown {
+            self.io.effects.extend(task.end_shown_by(&views[ROOT]));
             for before in task.shown.iter().skip(1) {
                 self.subagent_roots.remove(&before.session_id);
             }

@@ -8,6 +8,7 @@ use super::hold::Stage;
 use super::outcome::Problem;
 use super::parked::Parked;
 use super::task::{ROOT, Task};
+use crate::api::host::Effect;
 use crate::api::intent::Strength;
 use crate::api::service::{Status, TaskState, ToolCall};
 use crate::api::view::{Abilities, FrozenCall, Limits, PauseView, PendingCall, Phase, TaskView};
@@ -15,6 +16,14 @@ use crate::api::view::{Abilities, FrozenCall, Limits, PauseView, PendingCall, Ph
 impl Task {
     pub fn views(&self) -> Vec<TaskView> {
         (0..self.agents.len()).map(|index| self.view(index)).collect()
+    }
+
+    /// Not for a task that went away with its session, or to another host.
+    pub fn end_shown_by(&self, now: &TaskView) -> Option<Effect> {
+        let has_ended = now.phase == Phase::Idle && self.shown.first()?.phase != Phase::Idle;
+        let cancelled = now.cancelled.is_some();
+        (has_ended && self.disk.owned && (cancelled || self.agents[ROOT].loaded))
+            .then(|| Effect::Ended { agent: now.session_id.clone(), cancelled })
     }
 
     fn view(&self, index: usize) -> TaskView {

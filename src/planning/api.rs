@@ -20,8 +20,10 @@ pub enum Job {
     Command { session: SessionId, input: String, is_long_form: bool },
     /// A call of the model's. `session` is its task's, also when a subagent calls. `arguments` is JSON text.
     Tool { session: SessionId, name: String, arguments: String },
-    /// The agent has stopped working.
-    Idle { session: SessionId, is_subagent: bool },
+    /// A task has come to its end.
+    Ended { session: SessionId, cancelled: bool },
+    /// A subagent has finished its turn.
+    SubagentIdle { session: SessionId, parent: SessionId },
 }
 
 /// A body of `POST /api/task-control` that has `plan` in place of `action`.

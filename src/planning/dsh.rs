@@ -33,6 +33,8 @@ pub enum Ask {
     Workspaces,
     /// Answered with whether the task runs or is paused, on any host.
     IsBusy { session: SessionId },
+    /// Answered with whether a pause has been asked for, or has landed.
+    IsHeld { session: SessionId },
     /// Answered with whether a background job of the task runs.
     HasJobs { session: SessionId },
     /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`

@@ -62,6 +62,7 @@ impl Planner {
 impl Context<'_> {
     /// Answers with a `PlanAnswer` as JSON text.
     pub fn work(self, job: Job) -> String {
+        let silent = |()| (String::new(), View::None);
         let outcome = match job {
             Job::Route { body } => self.route(&body),
             Job::Command { session, input, is_long_form } => {
@@ -71,11 +72,15 @@ impl Context<'_> {
             Job::Tool { session, name, arguments } => {
                 board::call_tool(self, &session, &name, &arguments).map(|text| (text, View::None))
             }
-            Job::Idle { session, is_subagent } => runs::note_end(self, &session)
-                .and_then(|is_run| follow_ups::after_turn(self, &session, is_subagent, is_run))
-                .map(|()| (String::new(), View::None)),
+            Job::Ended { session, cancelled } => self.after_task(&session, cancelled).map(silent),
+            Job::SubagentIdle { session, parent } => follow_ups::after_subagent(self, &session, parent).map(silent),
         };
         outcome.map_or_else(refusal, |(text, view)| to_json(&PlanAnswer { reply: Reply::done(text), view }))
+    }
+
+    fn after_task(self, session: &str, cancelled: bool) -> Result<()> {
+        let is_run = runs::note_end(self, session, cancelled)?;
+        if cancelled { Ok(()) } else { follow_ups::after_task(self, session, is_run) }
     }
 
     fn route(self, body: &str) -> Result<(String, View)> {

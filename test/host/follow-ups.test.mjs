@@ -7,6 +7,7 @@ import {
   bash,
   bashNeedingApproval,
   changeSettings,
+  created,
   eachHost,
   ended,
   finished,
@@ -17,6 +18,7 @@ import {
   makeRepository,
   startedTask,
   startHost,
+  subagent,
   suggesting,
   toolResults,
   work,
@@ -124,6 +126,40 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
     await child.command('/cancel')
     assert.equal((await ended(host, child.id)).evidence.ending, 'stopped')
   })
+
+  for (const [situation, reach] of Object.entries({
+    async 'in a command'(child, folder) {
+      await child.prompt(host.model.script([{ calls: [bash("trap '' TERM; touch later; sleep 300")] }]).prompt)
+      await created(folder, 'later')
+    },
+    async 'while only its subagent works'(child) {
+      const below = host.model.script([{ calls: [bash('touch later')] }, { stall: 'start' }])
+      const script = host.model.script([{ calls: [subagent(below, { background: true })] }])
+      await child.prompt(script.prompt)
+      await Promise.all([below.requested(1), script.requested(1)])
+      await child.idle()
+    },
+    async 'after a restart'(child) {
+      const script = host.model.script([{ calls: [bash('touch later')] }, { stall: 'start' }])
+      await child.prompt(script.prompt)
+      await script.requested(1)
+      await child.command('/pause safe stop')
+      await host.restart({ signal: 'SIGKILL' })
+    },
+  })) {
+    it(`a task that goes on and is cancelled ${situation} gets new evidence`, async () => {
+      const { session } = await inRepository(host)
+      // A script's marker would be in the worktree's path, which a subagent is told.
+      await session.command('/tasks new Begin')
+      const child = await host.session((await startedFrom(session))[0])
+      const first = await ended(host, child.id)
+      assert.deepEqual(first.evidence.files, [])
+      await reach(child, first.worktree.path)
+      assert.ok((await host.service('cancel', child.id)).ok)
+      const { evidence } = await ended(host, child.id, ({ files }) => files.length > 0)
+      assert.deepEqual([evidence.ending, evidence.files], ['stopped', [{ path: 'later', change: 'added' }]])
+    })
+  }
 
   it('a second host neither opens a task that runs in the first, nor removes its worktree', async (t) => {
     const { session } = await inRepository(host)

@@ -111,6 +111,30 @@ eachHost('suggestions', (host) => {
     assert.doesNotMatch(readdirSync(join(host.stateDir, 'planning/follow-ups')).join(), new RegExp(subagents[0]))
   })
 
+  it('a subagent gets them once skipSubagents is off', async () => {
+    await use({ suggest: true, skipSubagents: false })
+    const below = host.model.script([{ text: 'The part is done.' }])
+    // The parent's conversation names that script too.
+    const asked = host.model.suggestions(below, [suggesting(ONE), suggesting(ONE)])
+    await afterTurn([], [{ calls: [subagent(below)] }, {}])
+    await asked.requested(1)
+    assert.ok(asked.requests.some(({ messages }) => messages[0].text.includes('Agent: The part is done.')))
+  })
+
+  it('a task that is cancelled while only its subagent works gets none', async () => {
+    await use({ suggest: true })
+    const below = host.model.script([{ stall: 'start' }])
+    const script = host.model.script([{ calls: [subagent(below, { background: true })] }])
+    const [session, asked] = [await host.session(), host.model.suggestions(script, [])]
+    await session.prompt(script.prompt)
+    await Promise.all([below.requested(0), script.requested(1)])
+    await session.idle()
+    await session.command('/cancel')
+    await session.until(isIdle)
+    await giveItAChance(host)
+    assert.equal(asked.requests.length, 0)
+  })
+
   it('fenced and cut-off answers give their whole tasks', async () => {
     const { text } = suggesting(ONE, TWO)
     const answers = [{ text: `Here:\n\`\`\`json\n${text}\n\`\`\`` }, { text: text.slice(0, -12), finish: 'length' }]

@@ -14,7 +14,7 @@ impl World {
         for effect in mem::take(&mut self.engine.io.effects) {
             self.trace(|| format!("    -> {effect:?}"));
             assert!(
-                !self.ledger.untouched || matches!(effect, Effect::Timer { .. } | Effect::Save),
+                !self.ledger.untouched || matches!(effect, Effect::Timer { .. } | Effect::Save | Effect::Ended { .. }),
                 "{effect:?} with no pause"
             );
             self.perform(effect);

@@ -11,7 +11,7 @@ mod text;
 
 use self::api::{FollowUpsAction, FollowUpsRequest, FollowUpsView};
 use self::stored::FollowUps;
-pub use self::suggest::{Suggesting, after_turn};
+pub use self::suggest::{Suggesting, after_subagent, after_task};
 use super::text::set_aside;
 use super::{Context, Result, runs};
 

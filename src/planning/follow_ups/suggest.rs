@@ -48,13 +48,25 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Once for each completed turn. Nobody asked, so a failure is only logged.
-pub fn after_turn(cx: Context, session: &str, is_subagent: bool, is_run: bool) -> Result<()> {
+pub fn after_task(cx: Context, session: &str, is_run: bool) -> Result<()> {
     let settings = &cx.settings.follow_ups;
-    let is_skipped = (is_subagent && settings.skip_subagents) || (is_run && settings.skip_task_sessions);
-    if !settings.suggest || is_skipped || cx.ask(&Ask::IsBusy { session: session.into() })? {
-        return Ok(());
+    let is_wanted = settings.suggest && !(is_run && settings.skip_task_sessions);
+    if is_wanted && !cx.ask::<bool>(&Ask::IsBusy { session: session.into() })? {
+        after_turn(cx, session)
+    } else {
+        Ok(())
     }
+}
+
+/// Its task is still busy, so only a pause stands in the way.
+pub fn after_subagent(cx: Context, session: &str, parent: SessionId) -> Result<()> {
+    let settings = &cx.settings.follow_ups;
+    let is_wanted = settings.suggest && !settings.skip_subagents;
+    if is_wanted && !cx.ask::<bool>(&Ask::IsHeld { session: parent })? { after_turn(cx, session) } else { Ok(()) }
+}
+
+/// Once for each completed turn. Nobody asked, so a failure is only logged.
+fn after_turn(cx: Context, session: &str) -> Result<()> {
     let turns = recent_turns(cx, session, None)?;
     let Some(turn) = turns.first().filter(|it| it.reason == "completed").map(|it| it.number) else { return Ok(()) };
     if stored::read(cx, session)?.of_turn(turn).is_some() {

@@ -1,17 +1,20 @@
 //! What a started task has to show when it stops working.
 
+use std::time::SystemTime;
+
 use super::api::{Evidence, RunEnding};
 use super::{Run, announce, load, path};
 use crate::planning::dsh::{Ask, Line, Turn};
 use crate::planning::shelf::Loaded;
 use crate::planning::{Context, Result};
+use crate::store::millis;
 use crate::words;
 
 const ANSWER_LIMIT: usize = 8000;
 const FILE_LIMIT: usize = 200;
 
-/// Stores the evidence, unless the task is only paused or waits for its subagents. Returns whether it is a run.
-pub fn note_end(cx: Context, session: &str) -> Result<bool> {
+/// Stores the evidence, unless the task is at work again. Returns whether it is a run.
+pub fn note_end(cx: Context, session: &str, cancelled: bool) -> Result<bool> {
     if load(cx, session)?.is_none() {
         return Ok(false);
     }
@@ -21,14 +24,14 @@ pub fn note_end(cx: Context, session: &str) -> Result<bool> {
         && !cx.ask::<bool>(&Ask::IsBusy { session: session.into() })?
         && let Some(turn) = cx.turns(session, None, ANSWER_LIMIT)?.first()
     {
-        run.evidence = Some(gather(&run, turn));
+        run.evidence = Some(gather(&run, turn, cancelled));
         cx.store(&path, &run, &guard)?;
         announce(cx, session);
     }
     Ok(true)
 }
 
-fn gather(run: &Run, turn: &Turn) -> Evidence {
+fn gather(run: &Run, turn: &Turn, cancelled: bool) -> Evidence {
     let earlier = run.evidence.as_ref();
     let answer = turn.lines.iter().rev().find_map(Line::answer).or(earlier.map(|it| it.answer.as_str()));
     let (mut files, mut more_files, mut files_problem) = (Vec::new(), 0, None);
@@ -41,8 +44,9 @@ fn gather(run: &Run, turn: &Turn) -> Evidence {
     more_files += files.len().saturating_sub(FILE_LIMIT);
     files.truncate(FILE_LIMIT);
     Evidence {
-        ended_at: turn.ended_at,
+        ended_at: if cancelled { millis(SystemTime::now()) } else { turn.ended_at },
         ending: match turn.reason.as_str() {
+            _ if cancelled => RunEnding::Stopped,
             "completed" => RunEnding::Completed,
             "aborted" | "interrupted" => RunEnding::Stopped,
             _ => RunEnding::Failed,

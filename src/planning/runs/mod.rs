@@ -48,9 +48,9 @@ pub fn workspace_of(cx: Context, session: &str) -> Option<PathBuf> {
 pub fn route(cx: Context, request: RunRequest) -> Result<(String, RunView)> {
     let (text, session) = match request {
         RunRequest::Get { session_id } => {
-            // A task that was cancelled after a restart ends with no turn to tell of it.
+            // The host may have died just as the task ended.
             if existing(cx, &session_id)?.evidence.is_none() {
-                let _ = note_end(cx, &session_id);
+                let _ = note_end(cx, &session_id, false);
             }
             (String::new(), session_id)
         }
