@@ -49,7 +49,7 @@ export const settingsEn = {
       name: 'Suggest follow-ups after each turn',
       hint: 'Costs one more model call for each turn: by default up to about 3,000 tokens in, more in Chinese, and at most 1,024 out. /tasks suggests on demand even when this is off.',
     },
-    maxTasks: { name: 'Suggestions at a time', hint: '1 to 5. Each adds about 100 tokens to the answer.' },
+    maxTasks: { name: 'Suggestions at a time', hint: '1 to 5. Each makes the model’s answer longer.' },
     mode: {
       name: 'What suggestions are based on',
       hint: 'A summary costs fewer tokens: by default, its limit is half as long.',

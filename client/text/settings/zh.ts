@@ -45,7 +45,7 @@ export const settingsZh: typeof settingsEn = {
       name: '每轮结束后建议后续任务',
       hint: '每轮多一次模型调用：默认输入最多约 3,000 个 token（中文更多），输出至多 1,024 个。关闭时仍可用 /tasks 随时获取建议。',
     },
-    maxTasks: { name: '每次建议的数量', hint: '1 到 5。每条建议约增加 100 个输出 token。' },
+    maxTasks: { name: '每次建议的数量', hint: '1 到 5。建议越多，模型的回答越长。' },
     mode: {
       name: '建议的依据',
       hint: '摘要更省 token：默认的长度上限只有对话的一半。',
