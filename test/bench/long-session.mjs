@@ -3,7 +3,8 @@
 // The long log is copies of the events that a command leaves, so the model's requests are alike in both. The two
 // sessions take turns at a task that is paused, asked for its status, resumed and cancelled. A command is timed over
 // HTTP, and a service call inside the host. A command that does nothing shows DSH's own cost, and its growth is not
-// counted against a command. "The same" allows the empty session's interquartile range, or 1 ms if that is more.
+// counted against a command. Nor, for a cancel, is the growth of DSH's own Stop, which also has to end the turn.
+// "The same" allows the empty session's interquartile range, or 1 ms if that is more.
 import { work } from '../support/index.mjs'
 import { command, untilPaused, withHost, withOtherPlugin } from './driving.mjs'
 import { median, quantile, summary, timed } from './figures.mjs'
@@ -38,12 +39,14 @@ export async function* longSession(run) {
   const cell = (times) => times && `${summary(times.long)}; empty: ${summary(times.empty)}`
   const growth = ({ long, empty }) => median(long) - median(empty)
   yield { label: "100,000 events: DSH's cost of any command", none: cell(ours.nothing) }
+  yield { label: "… DSH's own Stop, until the turn has ended", none: cell(ours.stop) }
   for (const way of Object.keys(WAYS)) {
     for (const action of Object.keys(COMMANDS)) {
       const name = `${action} by ${way}`
       const { empty } = ours[name]
       const allowed = Math.max(1, quantile(empty, 0.75) - quantile(empty, 0.25))
-      const met = growth(ours[name]) - (way === 'command' ? Math.max(0, growth(ours.nothing)) : 0) <= allowed
+      const dshOwn = way === 'command' ? [ours.nothing, ...(action === 'cancel' ? [ours.stop] : [])] : []
+      const met = dshOwn.reduce((left, times) => left - Math.max(0, growth(times)), growth(ours[name])) <= allowed
       yield { label: `… ${name}`, ours: cell(ours[name]), other: cell(other?.[name]), target: 'the same', met }
     }
   }
@@ -67,6 +70,7 @@ async function measure(host, ways) {
           act: async (action) => record(`${action} by ${way}`, await time(host, session, action)),
           doNothing: async () => record('nothing', await timed(() => command(session, '/nothing'))),
         })
+        record('stop', await timeStop(host, session))
       }
     }
   }
@@ -87,6 +91,13 @@ async function runTask(host, session, { act, doNothing }) {
   await script.requested(1)
   await act('cancel')
   await session.idle()
+}
+
+async function timeStop(host, session) {
+  const script = host.model.script([{ stall: 'start' }])
+  await session.prompt(script.prompt)
+  await script.requested(0)
+  return timed(() => session.stop().then(() => session.idle()))
 }
 
 /** Runs in the host. */
