@@ -4,8 +4,10 @@ import { join } from 'node:path'
 import type { Browser, Page } from 'playwright-core'
 import { bash, launchBrowser, openSession, startHost, startModel } from '../test/support/index.mjs'
 import { showBoard } from './lib/board-scene.ts'
+import { showFollowUps } from './lib/follow-ups-scene.ts'
 import { root } from './lib/paths.ts'
 import { main } from './lib/run.ts'
+import type { Host, Locale } from './lib/scene.ts'
 import { setUp } from './lib/setup.ts'
 import { stage } from './lib/stage.ts'
 
@@ -23,9 +25,6 @@ const STORIES = {
     purposes: ['运行测试', '推送发布标签'],
   },
 }
-
-type Locale = keyof typeof STORIES
-type Host = Awaited<ReturnType<typeof startHost>>
 
 /** The tests never end, so the push is never reached. */
 async function startTask(host: Host, title: string, prompt: string) {
@@ -78,6 +77,7 @@ await main(async () => {
       browser = await launchBrowser()
       await tellStory(browser, host, locale)
       await shoot(await showBoard(browser, host, locale), `board-${locale}`)
+      await shoot(await showFollowUps(browser, host, locale), `follow-ups-${locale}`, '[data-composer-seat]')
     } finally {
       await browser?.close()
       await host.close()

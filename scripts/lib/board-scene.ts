@@ -1,12 +1,8 @@
 // The board in the README: a plan of a few cards, of which one runs and one waits to be accepted.
-import { mkdirSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Browser, Page } from 'playwright-core'
 import { boardTab, editBoard, fillBoard, haveATurn } from '../../test/browser/board-ui.mjs'
-import { bash, changeSettings, makeRepository, openSession, type startHost } from '../../test/support/index.mjs'
-import { Session } from '../../test/support/session.mjs'
-
-type Host = Awaited<ReturnType<typeof startHost>>
+import { bash, changeSettings, openSession } from '../../test/support/index.mjs'
+import { type Host, type Locale, sessionInRepository } from './scene.ts'
 
 const WORDS = {
   en: {
@@ -29,19 +25,10 @@ const WORDS = {
 
 const inDays = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10)
 
-async function sessionInRepository(host: Host, title: string): Promise<Session> {
-  const [sessionId, cwd] = [`session-${crypto.randomUUID()}`, join(host.workspace ?? '', 'shop')]
-  mkdirSync(cwd)
-  makeRepository(cwd)
-  await host.rpc('session/create', { args: { request: { sessionId, cwd } } })
-  await host.rpc('session/rename', { args: { request: { sessionId, title } } })
-  return new Session(host, sessionId, cwd)
-}
-
-export async function showBoard(browser: Browser, host: Host, locale: keyof typeof WORDS): Promise<Page> {
+export async function showBoard(browser: Browser, host: Host, locale: Locale): Promise<Page> {
   const { session: title, todo, note, labels, started, done } = WORDS[locale]
   await changeSettings(host, { 'board.enabled': true })
-  const session = await sessionInRepository(host, title)
+  const session = await sessionInRepository(host, 'shop', title)
   await haveATurn(host, session)
   await editBoard(host, session, { op: 'create', template: 'basic' }, { lang: locale })
   const plan = [
