@@ -392,6 +392,8 @@ function perform(ctx, link, effect) {
       return link.onLanguageChanged?.();
     case "settingsChanged":
       return link.onSettingsChanged?.();
+    case "ended":
+      return link.onEnded?.(effect.agent, effect.cancelled);
     case "warn":
       return link.warn(effect.text);
     case "cutRequest":
@@ -480,6 +482,7 @@ var Link = class {
   killers = /* @__PURE__ */ new Map();
   onLanguageChanged;
   onSettingsChanged;
+  onEnded;
   #ctx;
   #waits = /* @__PURE__ */ new Map();
   #timers = /* @__PURE__ */ new Set();
@@ -1270,6 +1273,8 @@ async function answer(asker, ask) {
     case "isBusy":
       if (taskControl(ctx).state(ask.session).phase !== "idle") return true;
       return !ctx.agents.get(ask.session) && asker.planner.runsElsewhere(ask.session);
+    case "isHeld":
+      return taskControl(ctx).state(ask.session).pause !== null;
     case "hasJobs":
       return taskControl(ctx).state(ask.session).jobs.length > 0;
     case "turns":
@@ -1387,12 +1392,16 @@ function mountPlanning(ctx, addon, link) {
   const unloading = new AbortController();
   const jobs = new Jobs(new addon.Planner(link.core), { ctx, link, unloaded: unloading.signal });
   ctx.effect(() => () => unloading.abort(new Error("dsh-task-control was unloaded.")));
-  async function afterWork(agent) {
+  async function afterWork(job, agent) {
     if (dshOf(ctx).get("headlessStartup")) return;
-    const { reply: reply2 } = await jobs.run({ idle: { session: agent.id, isSubagent: parentOf(agent) !== void 0 } }, agent);
+    const { reply: reply2 } = await jobs.run(job, agent);
     if (!reply2.ok && !unloading.signal.aborted) link.warn(reply2.error);
   }
-  ctx.on("agent/status", ({ agent, status }) => void (status === "idle" && afterWork(agent).catch(link.warn)));
+  link.onEnded = (session, cancelled) => void afterWork({ ended: { session, cancelled } }).catch(link.warn);
+  ctx.on("agent/status", ({ agent, status }) => {
+    const parent = status === "idle" && parentOf(agent);
+    if (parent) afterWork({ subagentIdle: { session: agent.id, parent } }, agent).catch(link.warn);
+  });
   mountBoardTools(ctx, link, jobs);
   return jobs;
 }
