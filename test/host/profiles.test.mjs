@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
+import { dialects } from '../support/dialects.mjs'
 import { linkDefaultHome } from '../support/dsh-cli.mjs'
 import {
   bashNeedingApproval,
@@ -245,7 +246,8 @@ for (const version of hostVersions) {
 }
 
 const [oldest, newest] = [hostVersions[0], hostVersions.at(-1)]
-it(`a session and a pause of DSH ${oldest} carry on under ${newest}`, { skip: oldest === newest }, async (t) => {
+const canUpgrade = oldest !== newest && dialects[newest].can.openOlder
+it(`a session and a pause of DSH ${oldest} carry on under ${newest}`, { skip: !canUpgrade }, async (t) => {
   const old = await startHost(oldest)
   const hosts = [old]
   t.after(async () => {

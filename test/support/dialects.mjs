@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 
 const dsh01 = {
-  can: { askForLogin: false, showJobOutput: false, keepTimedOutCommand: false, markSidebarRow: false },
+  can: { askForLogin: false, showJobOutput: false, keepTimedOutCommand: false, markSidebarRow: false, openOlder: false },
   rows: [],
   createWorkspace: (request) => ['workspace.create', request],
   createSession: (request) => ['session.create', request],
@@ -29,7 +29,7 @@ const dsh01 = {
 }
 
 const dsh02 = {
-  can: { askForLogin: true, showJobOutput: true, keepTimedOutCommand: true, markSidebarRow: true },
+  can: { askForLogin: true, showJobOutput: true, keepTimedOutCommand: true, markSidebarRow: true, openOlder: true },
   rows: [
     // These would talk to DeepSeek's servers.
     ...['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
@@ -72,6 +72,7 @@ const dsh02 = {
 
 const dsh015 = {
   ...dsh02,
+  // The wheel of 0.1.5 lacks the worker that migrates an older session, so it opens none, even with no plugin.
   can: { ...dsh01.can, askForLogin: true },
   // These wheels lack a package that titles need, and do not boot with that row.
   rows: ['session-title-llm', 'session-telemetry-otel', 'client-hmr'].map((id) => ({ id, disabled: true })),
