@@ -20,7 +20,8 @@ impl Task {
         if host_stops && self.stored_pause().is_none() && self.restart_pause(io).is_some() {
             self.pause_for(Cause::Restart, String::new(), Strength::SafeWait, io);
         }
-        let messages = if self.keeps_mail || self.has_hold() { self.messages_at_risk() } else { Vec::new() };
+        let is_cleared = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.is_cleared);
+        let messages = if is_cleared { Vec::new() } else { self.messages_to_record() };
         let ended = match self.stored_pause() {
             _ if self.parked.is_some() => Vec::new(),
             Some(pause) => self.end_turns_and_park(pause, io),

@@ -96,8 +96,7 @@ pub struct Stored {
 impl Task {
     pub fn record(&self, home: &str, io: &Io) -> Option<Record> {
         let root = &self.agents[ROOT];
-        let mut messages =
-            if self.keeps_mail || self.unplaced.is_some() { self.messages_at_risk() } else { Vec::new() };
+        let mut messages = self.messages_to_record();
         let (pause, running) = match self.stored_pause() {
             Some(pause) if self.parked.as_ref().is_some_and(|parked| parked.calls_unknown) => (None, Some(pause)),
             Some(pause) => (Some(pause), None),
@@ -118,6 +117,10 @@ impl Task {
             messages,
             log_since: root.turn_since,
         })
+    }
+
+    pub fn messages_to_record(&self) -> Vec<Arc<Mail>> {
+        if self.keeps_mail || self.has_hold() || self.unplaced.is_some() { self.messages_at_risk() } else { Vec::new() }
     }
 
     pub fn messages_at_risk(&self) -> Vec<Arc<Mail>> {

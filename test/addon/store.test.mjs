@@ -31,6 +31,19 @@ describe('the addon: store', () => {
     assert.deepEqual(tasksIn(second), [])
   })
 
+  it("keeps a closed session's messages when the host stops in the middle of a command for it", async (t) => {
+    const [id, name] = ['session-format-1', 'tasks/s-session-format-1.json']
+    const home = homeWith(name, readFileSync(join(import.meta.dirname, '../fixtures/format-1', name)))
+    const first = start(t, home)
+    await first.succeed(id, 'cancel')
+    await first.close()
+
+    const second = start(t, home)
+    await Promise.all([second.command(id, 'pause after 5 steps'), second.close()])
+    const { messages } = JSON.parse(readFileSync(join(second.folder, name), 'utf8'))
+    assert.deepEqual(messages.map(({ text }) => text), ['Then tag it'])
+  })
+
   it('gives each id a file of its own, whatever the file system folds or reserves', async (t) => {
     const ids = ['a', 'A', 'a.', 'a ', 'con', 'NUL', 'a:b', '..\\up', '../up', '\u00e9', 'e\u0301', 'x'.repeat(180)]
     ids.push('会话'.repeat(100))

@@ -1,7 +1,7 @@
 //! Drives the engine through random task trees, commands, wake-ups and crashes, against a model of
 //! DSH, and checks the four promises after every move.
 //!
-//! `SIMULATOR_RUNS=200000 cargo test --release simulator` is the long mode, and `SIMULATOR_SEED=n`
+//! `SIMULATOR_RUNS=200000 cargo test simulator` is the long mode, and `SIMULATOR_SEED=n`
 //! replays one run with its trace.
 
 mod dsh;
