@@ -23,6 +23,9 @@ use crate::api::{Millis, SessionId};
 
 const ROOTS: [&str; 2] = ["a", "b"];
 const MOVES: usize = 250;
+/// A shutdown over a closed session's messages, a stopped subagent's late report, and a freeze that expires as it ends.
+const RARE_SEEDS: [u64; 3] = [30_322, 116_848, 125_617];
+const FAILURES_SHOWN: usize = 10;
 
 pub struct World {
     random: Rng,
@@ -119,13 +122,18 @@ impl World {
 fn for_each_seed(run: fn(&mut World)) -> Ledger {
     let number = |name| env::var(name).ok().map(|value| value.parse::<u64>().expect("a number"));
     let replay = number("SIMULATOR_SEED");
-    let mut totals = Ledger::default();
-    for seed in replay.map_or(0..number("SIMULATOR_RUNS").unwrap_or(1500), |seed| seed..seed + 1) {
+    let (mut totals, mut failed) = (Ledger::default(), Vec::new());
+    let seeds = (0..number("SIMULATOR_RUNS").unwrap_or(1500)).chain(RARE_SEEDS);
+    for seed in replay.map_or_else(|| seeds.collect(), |seed| vec![seed]) {
         let mut world = World::new(seed, replay.is_some());
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&mut world)));
-        assert!(result.is_ok(), "replay with SIMULATOR_SEED={seed}");
+        failed.extend(result.is_err().then_some(seed));
         totals.add_coverage(&world.ledger);
+        if failed.len() == FAILURES_SHOWN {
+            break;
+        }
     }
+    assert!(failed.is_empty(), "replay with SIMULATOR_SEED set to one of {failed:?}");
     totals
 }
 

@@ -239,9 +239,12 @@ impl World {
         // A program waits for its subagent even when that is paused alone or at a breakpoint.
         // Only the program's deadline ends that.
         let blocks_program = |id: &SessionId| self.lineage(id, false) != self.lineage(id, true);
+        // A new breakpoint also catches a call that is between its two gates.
+        let shown = || self.agents.keys().filter_map(|id| self.engine.view(id)).flat_map(|view| &view.calls);
+        let is_caught = |call: &String| shown().any(|it| it.at_breakpoint && it.call.call_id == *call);
         let is_held = |(id, agent): &(&SessionId, &super::FakeAgent)| {
             self.engine.view(id).is_some_and(|view| view.can.resume)
-                || agent.calls.iter().any(|call| self.ledger.tripped.contains(&call.id))
+                || agent.calls.iter().any(|call| self.ledger.tripped.contains(&call.id) || is_caught(&call.id))
         };
         if self.agents.iter().filter(is_held).map(|(id, _)| id).any(blocks_program) {
             return;
