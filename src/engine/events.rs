@@ -103,7 +103,8 @@ impl Task {
                 self.store_limits(io.now);
             }
             Event::Idle => {
-                idle(agent, io);
+                let stopped_under_pause = self.will_report(index) && self.is_paused(index);
+                idle(&mut self.agents[index], stopped_under_pause, io);
                 self.lead_again_if_refused(index, io);
                 self.store_limits(io.now);
             }
@@ -259,9 +260,9 @@ impl Task {
     }
 }
 
-fn idle(agent: &mut Agent, io: &mut Io) {
+fn idle(agent: &mut Agent, stopped_under_pause: bool, io: &mut Io) {
     // A subagent's report wakes its parent only after it has gone idle. A pause must not lapse in between.
-    let reports = agent.parent.is_some() && agent.has_turn() && agent.mailbox.is_empty();
+    let reports = agent.parent.is_some() && (agent.has_turn() || stopped_under_pause) && agent.mailbox.is_empty();
     agent.wind_down(io);
     agent.calls.clear();
     agent.mailbox.forget_claimed();

@@ -144,7 +144,9 @@ impl Task {
 
     /// Ends a call's body, and says whether it was interrupted and so stays at this gate.
     fn end_call(&mut self, index: usize, at: usize, failed: bool, timed_out: bool, io: &mut Io) -> bool {
-        let expired_while_frozen = timed_out && self.processes.has_frozen(&self.agents[index].calls[at]);
+        // Once the pause is being lifted, nobody could choose what becomes of an interrupted call.
+        let expired_while_frozen =
+            timed_out && self.is_paused(index) && self.processes.has_frozen(&self.agents[index].calls[at]);
         let calls = &mut self.agents[index].calls;
         let id = calls[at].tool.call_id.clone();
         // A program's inner calls come after it in the list, so `at` stays right.

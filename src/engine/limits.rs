@@ -113,7 +113,7 @@ impl Task {
 
     /// Whether the agent's next piece of work would meet a pause, or make one.
     pub fn stops_next(&self, index: usize, now: Millis) -> bool {
-        self.pauses_over(index).next().is_some() || self.stepping || self.limits.is_late(now)
+        self.is_paused(index) || self.stepping || self.limits.is_late(now)
     }
 
     fn use_up_budgets(&mut self, io: &mut Io) {

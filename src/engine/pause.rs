@@ -84,6 +84,7 @@ impl Task {
             self.pauses_over(index).any(|(_, hold)| matches!(hold.strength, Strength::SafeStop | Strength::Force));
         let kills = self.pauses_over(index).any(|(_, hold)| hold.kill_at.is_some_and(|at| at <= io.now));
         let forces = self.pauses_over(index).any(|(_, hold)| hold.strength == Strength::Force);
+        let is_paused = self.is_paused(index);
         let (id, agent, processes) = self.entry_with_processes(index);
         match agent.activity {
             Activity::Reasoning if cuts => {
@@ -95,7 +96,7 @@ impl Task {
                 for call in agent.calls.iter_mut().filter(|call| call.is_working()) {
                     // A frozen call will not end by itself, so it gets no moment to.
                     let is_due = kills || (forces && processes.has_frozen(call));
-                    if is_due || processes.expiry(call).is_some_and(|at| at <= io.now) {
+                    if is_due || (is_paused && processes.expiry(call).is_some_and(|at| at <= io.now)) {
                         call.state = CallState::Killing;
                         processes.doom(&call.marks, io);
                         io.effects.push(Effect::KillCall { agent: id.clone(), call_id: call.tool.call_id.clone() });

@@ -181,7 +181,7 @@ impl Task {
 
     fn stored_calls(&self, index: usize) -> Vec<StoredCall> {
         // Where no pause holds it, a call may start before the record says so.
-        let held = self.parked.is_some() || self.pauses_over(index).next().is_some();
+        let held = self.parked.is_some() || self.is_paused(index);
         let state = |call: &Call| match &call.state {
             CallState::Finished { output } => StoredState::Finished(output.clone()),
             CallState::Interrupted => StoredState::Interrupted,

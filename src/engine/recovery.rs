@@ -88,7 +88,7 @@ impl Task {
 
     /// Ends the waits of a subtree's retries, and says whether there was one.
     pub fn retry_now(&mut self, top: usize) -> bool {
-        if self.pauses_over(top).next().is_some() {
+        if self.is_paused(top) {
             return false;
         }
         let subtree = self.subtree(top);

@@ -103,7 +103,7 @@ impl Task {
     }
 
     fn not_paused(&self, top: usize) -> Outcome {
-        if self.pauses_over(top).next().is_some() {
+        if self.is_paused(top) {
             return Outcome::PausedFromAbove;
         }
         let paused = self.subtree(top).into_iter().filter(|&index| self.agents[index].pause().is_some());

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::agent::Agent;
+use super::agent::{Activity, Agent};
 use super::call::{Call, CallState};
 use super::disk::Disk;
 use super::hold::{Hold, Stage};
@@ -113,6 +113,10 @@ impl Task {
         self.reach(index).filter_map(|index| Some((index, self.agents[index].pause()?)))
     }
 
+    pub fn is_paused(&self, index: usize) -> bool {
+        self.pauses_over(index).next().is_some()
+    }
+
     pub fn gates_closed(&self, index: usize) -> bool {
         self.reach(index).any(|i| self.agents[i].hold.is_some() || (i != index && self.agents[i].redirect.is_some()))
     }
@@ -128,7 +132,14 @@ impl Task {
 
     /// An idle task can be held too while a job runs: its notice would start a turn, and a freeze stops the job.
     pub fn can_be_held(&self, top: usize) -> bool {
-        self.is_active(top) || self.subtree(top).into_iter().any(|index| self.agents[index].jobs.any_running())
+        let wakes = |index: usize| self.agents[index].jobs.any_running() || (index != top && self.will_report(index));
+        self.is_active(top) || self.subtree(top).into_iter().any(wakes)
+    }
+
+    /// A subagent that was stopped still reports, which wakes a parent that has not been cancelled.
+    pub fn will_report(&self, index: usize) -> bool {
+        self.agents[index].activity == Activity::Stopping
+            && self.parent(index).is_some_and(|parent| self.agents[parent].quiet.is_none())
     }
 
     pub fn has_hold(&self) -> bool {
