@@ -20,6 +20,8 @@ import {
 } from '../support/index.mjs'
 
 const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 1)
+/** A round takes longer with every session that the home holds, so the long mode uses fresh ones. */
+const ROUNDS_PER_HOME = 5
 const QUEUED = ['first waiting message', 'second waiting message']
 
 async function reasoning(host) {
@@ -98,30 +100,36 @@ async function check(host, task) {
   }
 }
 
-eachHost('a host that stops', (host) => {
-  for (const [stop, stopAndStart] of Object.entries(STOPS)) {
-    it(`${stop} loses nothing that was acknowledged, and repeats nothing that finished`, async (t) => {
-      let acknowledged = 0
-      for (let round = 0; round < ROUNDS; round++) {
-        const tasks = await Promise.all(POINTS.map((point) => prepare(host, point)))
-        // The stop comes with the answer of this many commands, and the order of the commands turns with the round.
-        const patience = (5 + round * 3) % tasks.length
-        const order = tasks.map((_, index) => tasks[(index * 5 + round) % tasks.length])
-        const enough = Promise.withResolvers()
-        let answers = 0
-        const commands = order.map(async (task) => {
-          const reply = await task.session.command(task.line).catch(() => undefined)
-          task.acknowledged = reply?.kind === 'success'
-          if (answers++ === patience) enough.resolve()
-        })
-        await enough.promise
-        await stopAndStart(host)
-        await Promise.all(commands)
-        acknowledged += tasks.filter((task) => task.acknowledged).length
-        await Promise.all(tasks.map((task) => check(host, task)))
-        await Promise.all(tasks.map(({ session }) => session.until(isIdle)))
-      }
-      t.diagnostic(`${ROUNDS} stops, ${ROUNDS * POINTS.length} tasks, ${acknowledged} commands acknowledged`)
-    })
-  }
-})
+/** Returns how many commands were acknowledged before the stop. */
+async function playRound(host, round, stopAndStart) {
+  const tasks = await Promise.all(POINTS.map((point) => prepare(host, point)))
+  // The stop comes with the answer of this many commands, and the order of the commands turns with the round.
+  const patience = (5 + round * 3) % tasks.length
+  const order = tasks.map((_, index) => tasks[(index * 5 + round) % tasks.length])
+  const enough = Promise.withResolvers()
+  let answers = 0
+  const commands = order.map(async (task) => {
+    const reply = await task.session.command(task.line).catch(() => undefined)
+    task.acknowledged = reply?.kind === 'success'
+    if (answers++ === patience) enough.resolve()
+  })
+  await enough.promise
+  await stopAndStart(host)
+  await Promise.all(commands)
+  await Promise.all(tasks.map((task) => check(host, task)))
+  await Promise.all(tasks.map(({ session }) => session.until(isIdle)))
+  return tasks.filter((task) => task.acknowledged).length
+}
+
+for (let first = 0; first < ROUNDS; first += ROUNDS_PER_HOME) {
+  const stops = Math.min(ROUNDS_PER_HOME, ROUNDS - first)
+  eachHost('a host that stops', (host) => {
+    for (const [stop, stopAndStart] of Object.entries(STOPS)) {
+      it(`${stop} loses nothing that was acknowledged, and repeats nothing that finished`, async (t) => {
+        let acknowledged = 0
+        for (let at = 0; at < stops; at++) acknowledged += await playRound(host, first + at, stopAndStart)
+        t.diagnostic(`${stops} stops, ${stops * POINTS.length} tasks, ${acknowledged} commands acknowledged`)
+      })
+    }
+  })
+}
