@@ -3,8 +3,8 @@
 // The long log is copies of the events that a command leaves, so the model's requests are alike in both. The two
 // sessions take turns at a task that is paused, asked for its status, resumed and cancelled. A command is timed over
 // HTTP, and a service call inside the host. A command that does nothing shows DSH's own cost, and its growth is not
-// counted against a command. Nor, for a cancel, is the growth of DSH's own Stop, which also has to end the turn.
-// "The same" allows the empty session's interquartile range, or 1 ms if that is more.
+// counted against a command. "The same" allows the empty session's interquartile range, or 1 ms if that is more.
+// DSH's own Stop is shown for comparison with a cancel.
 import { work } from '../support/index.mjs'
 import { command, untilPaused, withHost, withOtherPlugin } from './driving.mjs'
 import { median, quantile, summary, timed } from './figures.mjs'
@@ -45,8 +45,7 @@ export async function* longSession(run) {
       const name = `${action} by ${way}`
       const { empty } = ours[name]
       const allowed = Math.max(1, quantile(empty, 0.75) - quantile(empty, 0.25))
-      const dshOwn = way === 'command' ? [ours.nothing, ...(action === 'cancel' ? [ours.stop] : [])] : []
-      const met = dshOwn.reduce((left, times) => left - Math.max(0, growth(times)), growth(ours[name])) <= allowed
+      const met = growth(ours[name]) - (way === 'command' ? Math.max(0, growth(ours.nothing)) : 0) <= allowed
       yield { label: `… ${name}`, ours: cell(ours[name]), other: cell(other?.[name]), target: 'the same', met }
     }
   }
