@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 
 const dsh01 = {
-  can: { askForLogin: false, showJobOutput: false, keepTimedOutCommand: false, markSidebarRow: false, openOlder: false },
+  can: { askForLogin: false, showJobOutput: false, keepTimedOutCommand: false, markSidebarRow: false, openOlder: true },
   rows: [],
   createWorkspace: (request) => ['workspace.create', request],
   createSession: (request) => ['session.create', request],
@@ -73,12 +73,12 @@ const dsh02 = {
 const dsh015 = {
   ...dsh02,
   // The wheel of 0.1.5 lacks the worker that migrates an older session, so it opens none, even with no plugin.
-  can: { ...dsh01.can, askForLogin: true },
+  can: { ...dsh01.can, askForLogin: true, openOlder: false },
   // These wheels lack a package that titles need, and do not boot with that row.
   rows: ['session-title-llm', 'session-telemetry-otel', 'client-hmr'].map((id) => ({ id, disabled: true })),
   dismissWelcome: () => ['settings/update', { args: dsh01.dismissWelcome()[1] }],
 }
 
-const dsh012 = { ...dsh015, command: dsh01.command }
+const dsh012 = { ...dsh015, can: { ...dsh015.can, openOlder: true }, command: dsh01.command }
 
 export const dialects = { '0.1': dsh01, '0.1.2': dsh012, '0.1.5': dsh015, '0.2': dsh02 }
