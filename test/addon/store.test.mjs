@@ -15,6 +15,9 @@ function homeWith(name, content) {
   return home
 }
 
+const FORMAT_1 = 'tasks/s-session-format-1.json'
+const homeOfFormat1 = () => homeWith(FORMAT_1, readFileSync(join(import.meta.dirname, '../fixtures/format-1', FORMAT_1)))
+
 const tasksIn = (host) => readdirSync(join(host.folder, 'tasks'))
 const heldCommand = (host, id) => JSON.parse(host.service.state(id).deferredTools[0].arguments).command
 
@@ -32,15 +35,14 @@ describe('the addon: store', () => {
   })
 
   it("keeps a closed session's messages when the host stops in the middle of a command for it", async (t) => {
-    const [id, name] = ['session-format-1', 'tasks/s-session-format-1.json']
-    const home = homeWith(name, readFileSync(join(import.meta.dirname, '../fixtures/format-1', name)))
+    const [id, home] = ['session-format-1', homeOfFormat1()]
     const first = start(t, home)
     await first.succeed(id, 'cancel')
     await first.close()
 
     const second = start(t, home)
     await Promise.all([second.command(id, 'pause after 5 steps'), second.close()])
-    const { messages } = JSON.parse(readFileSync(join(second.folder, name), 'utf8'))
+    const { messages } = JSON.parse(readFileSync(join(second.folder, FORMAT_1), 'utf8'))
     assert.deepEqual(messages.map(({ text }) => text), ['Then tag it'])
   })
 
@@ -67,8 +69,7 @@ describe('the addon: store', () => {
   })
 
   it('opens a record of format 1', (t) => {
-    const name = 'tasks/s-session-format-1.json'
-    const host = start(t, homeWith(name, readFileSync(join(import.meta.dirname, '../fixtures/format-1', name))))
+    const host = start(t, homeOfFormat1())
     assert.equal(heldCommand(host, 'session-format-1'), 'npm publish')
   })
 
