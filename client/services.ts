@@ -1,7 +1,6 @@
 // What components read, and the hooks that they read it with.
 import { createContext, useContext, useEffect, useSyncExternalStore } from 'react'
-import type { Lang } from '../generated/Lang.ts'
-import type { TaskView } from '../generated/TaskView.ts'
+import type { Lang, TaskView } from '../generated/types.ts'
 import type { Sessions } from './dsh/sessions.ts'
 import type { Link } from './link/link.ts'
 import type { LinkState } from './link/state.ts'

@@ -1,5 +1,4 @@
-import type { Phase } from '../generated/Phase.ts'
-import type { TaskView } from '../generated/TaskView.ts'
+import type { Phase, TaskView } from '../generated/types.ts'
 
 /** The phase, or that a running task retries, or how an idle one ended. */
 export type Status = Phase | 'retrying' | 'cancelled' | 'failed'

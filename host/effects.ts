@@ -1,6 +1,5 @@
 // Carries out what the addon decided.
-import type { Effect } from '../generated/Effect.ts'
-import type { Query } from '../generated/Query.ts'
+import type { Effect, Query } from '../generated/types.ts'
 import { setGoalArmed } from './dsh/goals.ts'
 import { findQueued, lead, place } from './dsh/inbox.ts'
 import { killJob, peekOutput } from './dsh/jobs.ts'

@@ -1,9 +1,5 @@
 // The line to the addon. It owns the promises, timers and signals that the addon's effects refer to.
-import type { Effect } from '../generated/Effect.ts'
-import type { Gate } from '../generated/Gate.ts'
-import type { HostEvent } from '../generated/HostEvent.ts'
-import type { Startup } from '../generated/Startup.ts'
-import type { Verdict } from '../generated/Verdict.ts'
+import type { Effect, Gate, HostEvent, Startup, Verdict } from '../generated/types.ts'
 import type { Addon, Core } from './addon.ts'
 import { Chores } from './chores.ts'
 import type { Context } from './dsh/types.ts'

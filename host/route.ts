@@ -1,5 +1,5 @@
 // `POST /api/task-control`: reads the body, within its limit.
-import type { RouteAnswer } from '../generated/RouteAnswer.ts'
+import type { RouteAnswer } from '../generated/types.ts'
 import { registerRoute, type RouteRequest, type RouteResponse } from './dsh/route.ts'
 import type { Context } from './dsh/types.ts'
 

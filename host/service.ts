@@ -1,11 +1,33 @@
 // The types of `ctx.get("taskControl")`. The addon implements it.
-import type { CancelOptions } from '../generated/CancelOptions.ts'
-import type { PauseOptions } from '../generated/PauseOptions.ts'
-import type { Reply } from '../generated/Reply.ts'
-import type { ResumeOptions } from '../generated/ResumeOptions.ts'
-import type { TaskState } from '../generated/TaskState.ts'
+import type { CancelOptions, PauseOptions, Reply, ResumeOptions, TaskState } from '../generated/types.ts'
 
-export type { CancelOptions, PauseOptions, Reply, ResumeOptions, TaskState }
+export type {
+  Abilities,
+  Awaited,
+  AwaitedKind,
+  Breakpoint,
+  CallView,
+  CancelOptions,
+  CancelReport,
+  Cause,
+  Choice,
+  FrozenCall,
+  Job,
+  Limits,
+  Mode,
+  PauseOptions,
+  PauseView,
+  PendingCall,
+  Phase,
+  Reasoning,
+  Reply,
+  ResumeOptions,
+  Retry,
+  Status,
+  Strength,
+  TaskState,
+  ToolCall,
+} from '../generated/types.ts'
 
 export interface TaskControl {
   /** `pause`, `resume`, `cancel` and `state` answer at once and never throw. */

@@ -13,4 +13,6 @@ mod process;
 mod settings;
 mod store;
 mod text;
+#[cfg(test)]
+mod typescript;
 mod words;

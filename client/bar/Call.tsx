@@ -1,7 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { CallView } from '../../generated/CallView.ts'
-import type { FrozenCall } from '../../generated/FrozenCall.ts'
-import type { PendingCall } from '../../generated/PendingCall.ts'
+import type { CallView, FrozenCall, PendingCall } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { clip } from '../text/format.ts'
 import { Button } from '../ui/Button.tsx'

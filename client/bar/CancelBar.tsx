@@ -1,5 +1,4 @@
-import type { CancelReport } from '../../generated/CancelReport.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { CancelReport, TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useServices, useText } from '../services.ts'
 import { formatTime } from '../text/format.ts'

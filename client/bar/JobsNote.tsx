@@ -1,4 +1,4 @@
-import type { Job } from '../../generated/Job.ts'
+import type { Job } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { clip } from '../text/format.ts'
 import { Note } from '../ui/Note.tsx'

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { Limits } from '../../generated/Limits.ts'
+import type { Limits } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useOutage, useServices, useText } from '../services.ts'
 import { clip } from '../text/format.ts'

@@ -1,7 +1,4 @@
-import type { Choice } from '../../generated/Choice.ts'
-import type { PauseView } from '../../generated/PauseView.ts'
-import type { PendingCall } from '../../generated/PendingCall.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { Choice, PauseView, PendingCall, TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useOutage, useServices, useText } from '../services.ts'
 import { Button } from '../ui/Button.tsx'

@@ -1,5 +1,4 @@
-import type { PauseView } from '../../generated/PauseView.ts'
-import type { PendingCall } from '../../generated/PendingCall.ts'
+import type { PauseView, PendingCall } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { formatTime } from '../text/format.ts'
 import { Note } from '../ui/Note.tsx'

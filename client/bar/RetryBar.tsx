@@ -1,5 +1,4 @@
-import type { Retry } from '../../generated/Retry.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { Retry, TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useOutage, useServices, useText } from '../services.ts'
 import { Button } from '../ui/Button.tsx'

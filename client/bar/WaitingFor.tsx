@@ -1,5 +1,4 @@
-import type { Awaited } from '../../generated/Awaited.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { Awaited, TaskView } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { briefCall, formatDuration } from '../text/format.ts'
 import { useHostTime } from '../ui/use-host-time.ts'

@@ -1,6 +1,5 @@
 import { type CSSProperties, type FormEvent, type KeyboardEvent, useId, useMemo, useState } from 'react'
-import type { Card } from '../../generated/Card.ts'
-import type { CardFields } from '../../generated/CardFields.ts'
+import type { Card, CardFields } from '../../generated/types.ts'
 import { Button } from '../ui/Button.tsx'
 import { Warnings } from '../ui/Note.tsx'
 import { Segments } from '../ui/Segments.tsx'

@@ -1,6 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
-import type { WorkspaceChoice } from '../../generated/WorkspaceChoice.ts'
+import type { BoardColumn, WorkspaceChoice } from '../../generated/types.ts'
 import { Menu, type MenuItem } from '../ui/Menu.tsx'
 import { useIsWorking } from './CardRun.tsx'
 import type { CardIntent } from './CardView.tsx'

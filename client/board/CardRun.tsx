@@ -1,4 +1,4 @@
-import type { CardTask } from '../../generated/CardTask.ts'
+import type { CardTask } from '../../generated/types.ts'
 import { Run } from '../planning/Run.tsx'
 import { useRun } from '../planning/use-run.ts'
 import { useLinkState } from '../services.ts'

@@ -1,6 +1,6 @@
 import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter'
 import { type CSSProperties, memo, useEffect, useState } from 'react'
-import type { Card } from '../../generated/Card.ts'
+import type { Card } from '../../generated/types.ts'
 import { clip } from '../text/format.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'

@@ -1,4 +1,4 @@
-import type { BoardTemplate } from '../../generated/BoardTemplate.ts'
+import type { BoardTemplate } from '../../generated/types.ts'
 import { useBoardLink, useBoardText } from './use-board.ts'
 
 const TEMPLATES: BoardTemplate[] = ['basic', 'development', 'bugs']

@@ -1,4 +1,4 @@
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
+import type { BoardColumn } from '../../generated/types.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { type MenuItem, Menu } from '../ui/Menu.tsx'

@@ -1,6 +1,4 @@
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
-import type { Card } from '../../generated/Card.ts'
-import type { Priority } from '../../generated/Priority.ts'
+import type { BoardColumn, Card, Priority } from '../../generated/types.ts'
 
 export const PRIORITIES: Priority[] = ['high', 'medium', 'low']
 

@@ -1,5 +1,5 @@
 // Where cards are, and where they go.
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
+import type { BoardColumn } from '../../generated/types.ts'
 
 /** Positions in the columns on show, which a filter may have thinned. */
 export interface Place {

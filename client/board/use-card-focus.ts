@@ -1,5 +1,5 @@
 import { useCallback, useLayoutEffect, useRef, useState } from 'react'
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
+import type { BoardColumn } from '../../generated/types.ts'
 import { useFocusRescue } from '../ui/use-focus-rescue.ts'
 import { type Place, placeOf } from './places.ts'
 

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useMemo, useState } from 'react'
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
+import type { BoardColumn } from '../../generated/types.ts'
 import { clip } from '../text/format.ts'
 import { type Move, moveTo, placeOf, stepFrom, withMove } from './places.ts'
 import { useBoardLink, useBoardText } from './use-board.ts'

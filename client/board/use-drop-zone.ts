@@ -1,7 +1,7 @@
 import { dropTargetForElements } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter'
 import { useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { VirtualizerHandle } from 'virtua'
-import type { BoardColumn } from '../../generated/BoardColumn.ts'
+import type { BoardColumn } from '../../generated/types.ts'
 import { type Move, moveTo } from './places.ts'
 
 /** Lets cards be dropped on a column. `gap` is the number of cards above the pointer, while a drag is over it. */

@@ -1,4 +1,4 @@
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useOutage, useServices, useText } from '../services.ts'
 import { IconButton } from '../ui/Button.tsx'

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useLinkState, useServices, useText } from '../services.ts'
 import { Menu, type MenuItem } from '../ui/Menu.tsx'

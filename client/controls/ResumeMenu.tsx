@@ -1,5 +1,4 @@
-import type { Choice } from '../../generated/Choice.ts'
-import type { PendingCall } from '../../generated/PendingCall.ts'
+import type { Choice, PendingCall } from '../../generated/types.ts'
 import { CallHeading } from '../bar/Call.tsx'
 import { useText } from '../services.ts'
 import { clip } from '../text/format.ts'

@@ -1,6 +1,4 @@
-import type { PauseOptions } from '../../generated/PauseOptions.ts'
-import type { Settings } from '../../generated/Settings.ts'
-import type { Strength } from '../../generated/Strength.ts'
+import type { PauseOptions, Settings, Strength } from '../../generated/types.ts'
 
 /** The Pause menu, weakest first. */
 export const PAUSE_MODES: { strength: Strength; options: PauseOptions }[] = [

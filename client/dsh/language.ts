@@ -1,4 +1,4 @@
-import type { Lang } from '../../generated/Lang.ts'
+import type { Lang } from '../../generated/types.ts'
 import type { Observable } from '../observable.ts'
 import type { ClientContext } from './context.ts'
 

@@ -1,7 +1,4 @@
-import type { Action } from '../../generated/Action.ts'
-import type { Lang } from '../../generated/Lang.ts'
-import type { Reply } from '../../generated/Reply.ts'
-import type { Snapshot } from '../../generated/Snapshot.ts'
+import type { Action, Lang, Reply, Snapshot } from '../../generated/types.ts'
 import { hasConnectionToSpare } from '../dsh/connections.ts'
 import { type Observable, Store } from '../observable.ts'
 import { TEXTS } from '../text/index.ts'

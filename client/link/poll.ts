@@ -1,4 +1,4 @@
-import type { Lang } from '../../generated/Lang.ts'
+import type { Lang } from '../../generated/types.ts'
 import { type Outcome, post } from './route.ts'
 
 /** The host answers within 2 seconds. Far longer means a dead connection, as after the laptop slept. */

@@ -1,6 +1,4 @@
-import type { PlanRequest } from '../../generated/PlanRequest.ts'
-import type { RouteAnswer } from '../../generated/RouteAnswer.ts'
-import type { RouteRequest } from '../../generated/RouteRequest.ts'
+import type { PlanRequest, RouteAnswer, RouteRequest } from '../../generated/types.ts'
 
 /** With no origin, since the desktop app forwards such requests to its host. */
 const ROUTE = '/api/task-control'

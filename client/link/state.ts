@@ -1,6 +1,4 @@
-import type { Reply } from '../../generated/Reply.ts'
-import type { Snapshot } from '../../generated/Snapshot.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { Reply, Snapshot, TaskView } from '../../generated/types.ts'
 import type { Outage } from './route.ts'
 
 export type Refusal = Extract<Reply, { ok: false }>

@@ -1,8 +1,4 @@
-import type { CancelOptions } from '../../generated/CancelOptions.ts'
-import type { Choice } from '../../generated/Choice.ts'
-import type { PauseOptions } from '../../generated/PauseOptions.ts'
-import type { PendingCall } from '../../generated/PendingCall.ts'
-import type { ResumeOptions } from '../../generated/ResumeOptions.ts'
+import type { CancelOptions, Choice, PauseOptions, PendingCall, ResumeOptions } from '../../generated/types.ts'
 import type { Intent, Link } from './link.ts'
 
 /** What the user can ask of one task. A refusal goes into the link's state, to be shown beside that task. */

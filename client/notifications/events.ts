@@ -1,5 +1,4 @@
-import type { Snapshot } from '../../generated/Snapshot.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { Snapshot, TaskView } from '../../generated/types.ts'
 import { clip } from '../text/format.ts'
 import type { Text } from '../text/index.ts'
 

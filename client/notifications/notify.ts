@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../generated/Snapshot.ts'
+import type { Snapshot } from '../../generated/types.ts'
 import { isOlder } from '../link/state.ts'
 import type { Services } from '../services.ts'
 import { TEXTS } from '../text/index.ts'

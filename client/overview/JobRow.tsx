@@ -1,6 +1,5 @@
 import { useId, useState } from 'react'
-import type { Job } from '../../generated/Job.ts'
-import type { Reply } from '../../generated/Reply.ts'
+import type { Job, Reply } from '../../generated/types.ts'
 import { useOutage, useServices, useText } from '../services.ts'
 import { clip, formatDuration } from '../text/format.ts'
 import { Button } from '../ui/Button.tsx'

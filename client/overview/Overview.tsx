@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'react'
-import type { Reply } from '../../generated/Reply.ts'
+import type { Reply } from '../../generated/types.ts'
 import { useLinkState, useOutage, useServices, useText } from '../services.ts'
 import { joinFacts } from '../text/format.ts'
 import { Button, IconButton } from '../ui/Button.tsx'

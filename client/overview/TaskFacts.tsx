@@ -1,4 +1,4 @@
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { TaskView } from '../../generated/types.ts'
 import { TimerNote } from '../bar/PauseNotes.tsx'
 import { RetryProgress } from '../bar/RetryBar.tsx'
 import { useTrouble } from '../bar/use-trouble.ts'

@@ -1,4 +1,4 @@
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { TaskView } from '../../generated/types.ts'
 
 type Tasks = ReadonlyMap<string, TaskView>
 

@@ -1,6 +1,5 @@
 import { useCallback, useState } from 'react'
-import type { FollowUpsAction } from '../../generated/FollowUpsAction.ts'
-import type { FollowUpsView } from '../../generated/FollowUpsView.ts'
+import type { FollowUpsAction, FollowUpsView } from '../../generated/types.ts'
 import { useLinkState, useTask, useText } from '../services.ts'
 import { isBusy } from '../status.ts'
 import { Button, IconButton } from '../ui/Button.tsx'

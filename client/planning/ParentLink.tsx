@@ -1,4 +1,4 @@
-import type { RunView } from '../../generated/RunView.ts'
+import type { RunView } from '../../generated/types.ts'
 import { useText, useTitle, useWatchedTask } from '../services.ts'
 import { statusOf } from '../status.ts'
 import { Button } from '../ui/Button.tsx'

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { Evidence } from '../../generated/Evidence.ts'
+import type { Evidence } from '../../generated/types.ts'
 import { Controls } from '../controls/Controls.tsx'
 import { TaskFacts } from '../overview/TaskFacts.tsx'
 import { useText, useTitle, useWatchedTask } from '../services.ts'

@@ -1,5 +1,5 @@
 // Where a started task works.
-import type { WorktreeView } from '../../generated/WorktreeView.ts'
+import type { WorktreeView } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Note } from '../ui/Note.tsx'

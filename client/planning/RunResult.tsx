@@ -1,6 +1,5 @@
 import { useEffect, useRef } from 'react'
-import type { Evidence } from '../../generated/Evidence.ts'
-import type { RunView } from '../../generated/RunView.ts'
+import type { Evidence, RunView } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { Button } from '../ui/Button.tsx'
 import { Warnings } from '../ui/Note.tsx'

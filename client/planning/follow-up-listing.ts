@@ -1,6 +1,4 @@
-import type { FollowUpsView } from '../../generated/FollowUpsView.ts'
-import type { Suggestion } from '../../generated/Suggestion.ts'
-import type { TaskView } from '../../generated/TaskView.ts'
+import type { FollowUpsView, Suggestion, TaskView } from '../../generated/types.ts'
 import { isBusy } from '../status.ts'
 import { joinFacts } from '../text/format.ts'
 import type { Text } from '../text/index.ts'

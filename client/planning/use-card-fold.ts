@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { Phase } from '../../generated/Phase.ts'
+import type { Phase } from '../../generated/types.ts'
 
 interface Situation {
   news: string[]

@@ -1,12 +1,6 @@
 // Follow-ups, started tasks and boards are not in the snapshot. It only says when one of them has changed.
 import { useCallback, useEffect, useState } from 'react'
-import type { BoardUpdate } from '../../generated/BoardUpdate.ts'
-import type { FollowUpsView } from '../../generated/FollowUpsView.ts'
-import type { Lang } from '../../generated/Lang.ts'
-import type { Plan } from '../../generated/Plan.ts'
-import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
-import type { Reply } from '../../generated/Reply.ts'
-import type { RunView } from '../../generated/RunView.ts'
+import type { BoardUpdate, FollowUpsView, Lang, Plan, PlanAnswer, Reply, RunView } from '../../generated/types.ts'
 import { postJson } from '../link/route.ts'
 import { useLinkState, useOutage, useServices } from '../services.ts'
 import { TEXTS } from '../text/index.ts'

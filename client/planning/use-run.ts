@@ -1,4 +1,4 @@
-import type { RunView } from '../../generated/RunView.ts'
+import type { RunView } from '../../generated/types.ts'
 import { usePlan } from './use-plan.ts'
 
 export interface KnownRun {

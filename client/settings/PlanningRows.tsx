@@ -1,6 +1,5 @@
 import { useState } from 'react'
-import type { FollowUpSettings } from '../../generated/FollowUpSettings.ts'
-import type { Settings } from '../../generated/Settings.ts'
+import type { FollowUpSettings, Settings } from '../../generated/types.ts'
 import { useText } from '../services.ts'
 import { Fold } from '../ui/Fold.tsx'
 import { ChoiceRow, FieldRow, SwitchRow } from './rows.tsx'

@@ -1,6 +1,4 @@
-import type { RecoverySettings } from '../../generated/RecoverySettings.ts'
-import type { Settings } from '../../generated/Settings.ts'
-import type { Templates } from '../../generated/Templates.ts'
+import type { RecoverySettings, Settings, Templates } from '../../generated/types.ts'
 import { SHORTCUT } from '../controls/shortcut.ts'
 import { useLinkState, useOutage, useText } from '../services.ts'
 import { Warnings } from '../ui/Note.tsx'

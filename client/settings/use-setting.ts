@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react'
-import type { Action } from '../../generated/Action.ts'
+import type { Action } from '../../generated/types.ts'
 import { useServices } from '../services.ts'
 
 type Value = Extract<Action, { op: 'settings' }>['changes'][string]

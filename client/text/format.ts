@@ -1,4 +1,4 @@
-import type { CallView } from '../../generated/CallView.ts'
+import type { CallView } from '../../generated/types.ts'
 import type { Refusal } from '../link/state.ts'
 import type { Text } from './index.ts'
 

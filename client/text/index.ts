@@ -1,4 +1,4 @@
-import type { Lang } from '../../generated/Lang.ts'
+import type { Lang } from '../../generated/types.ts'
 import { en, type Text } from './en.ts'
 import { zh } from './zh.ts'
 

@@ -1,6 +1,5 @@
 // Moves messages within an agent's inbox.
-import type { Mail } from '../../generated/Mail.ts'
-import type { Queue } from '../../generated/Queue.ts'
+import type { Mail, Queue } from '../../generated/types.ts'
 import { fromMail } from './messages.ts'
 import type { Agent, Message } from './types.ts'
 

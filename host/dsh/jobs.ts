@@ -1,5 +1,5 @@
 // Background jobs and commands. DSH 0.1 names a job's owner by its agent, and 0.2 by its session id.
-import type { JobInfo } from '../../generated/JobInfo.ts'
+import type { JobInfo } from '../../generated/types.ts'
 import { ownMessage } from './messages.ts'
 import type { Agent, Context, Execution, JobRegistry } from './types.ts'
 

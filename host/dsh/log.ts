@@ -1,9 +1,5 @@
 // Reads a session's log. Only taking up a stored record or a live agent needs more than the event at hand.
-import type { Ending } from '../../generated/Ending.ts'
-import type { LogTail } from '../../generated/LogTail.ts'
-import type { Mail } from '../../generated/Mail.ts'
-import type { Tokens } from '../../generated/Tokens.ts'
-import type { ToolCall } from '../../generated/ToolCall.ts'
+import type { Ending, LogTail, Mail, Tokens, ToolCall } from '../../generated/types.ts'
 import { toMail } from './messages.ts'
 import type { Answer, Session, SessionEvent, TurnEnd } from './types.ts'
 

@@ -1,8 +1,6 @@
 // DSH's messages: who sent one, and the form that a session's log accepts.
 import { randomUUID } from 'node:crypto'
-import type { Mail } from '../../generated/Mail.ts'
-import type { Origin } from '../../generated/Origin.ts'
-import type { Queue } from '../../generated/Queue.ts'
+import type { Mail, Origin, Queue } from '../../generated/types.ts'
 import type { Agent, Message } from './types.ts'
 
 const OWN_NAME = 'task-control'

@@ -1,8 +1,7 @@
 // Serves one POST route under the same guard as DSH's own `/api`. Profiles with no web server get none.
 import type { IncomingMessage } from 'node:http'
 import { isIPv4 } from 'node:net'
-import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
-import type { RouteAnswer } from '../../generated/RouteAnswer.ts'
+import type { PlanAnswer, RouteAnswer } from '../../generated/types.ts'
 import type { Connection, Context } from './types.ts'
 
 export interface RouteRequest {

@@ -1,7 +1,7 @@
 // The part of DSH that the plugin uses, as it is on every supported version. What only some have is optional.
 // These are written out because a linked install cannot import DSH's packages, and their types differ by version.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Queue } from '../../generated/Queue.ts'
+import type { Queue } from '../../generated/types.ts'
 
 export type Disposer = () => unknown
 type Next<T> = () => Promise<T>

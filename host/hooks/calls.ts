@@ -1,6 +1,6 @@
 // Holds a call before its policy and before its body, kills it, and runs it again.
 import { AsyncLocalStorage } from 'node:async_hooks'
-import type { Gate } from '../../generated/Gate.ts'
+import type { Gate } from '../../generated/types.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
 import { FIRST } from './order.ts'

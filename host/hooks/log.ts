@@ -1,5 +1,5 @@
 // Reports the steps of a turn as DSH logs them.
-import type { HostEvent } from '../../generated/HostEvent.ts'
+import type { HostEvent } from '../../generated/types.ts'
 import { callsOf, tokensOf } from '../dsh/log.ts'
 import type { Context, Disposer, SessionEvent } from '../dsh/types.ts'
 import type { Link } from '../link.ts'

@@ -1,6 +1,5 @@
 // The addon's planning half. src/binding/planner.rs is its other side.
-import type { Ask } from '../../generated/Ask.ts'
-import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
+import type { Ask, PlanAnswer } from '../../generated/types.ts'
 
 /** What a job says, as JSON text. It asks one thing at a time, and `done` comes last. */
 export type JobMessage = { ask: Ask } | { news: string } | { done: PlanAnswer }

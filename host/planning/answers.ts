@@ -1,6 +1,5 @@
 // Answers what planning's jobs ask of DSH.
-import type { Ask } from '../../generated/Ask.ts'
-import type { SessionFacts } from '../../generated/SessionFacts.ts'
+import type { Ask, SessionFacts } from '../../generated/types.ts'
 import { complete } from '../dsh/planning/models.ts'
 import { createSessionLike, discardSession, prompt } from '../dsh/planning/new-session.ts'
 import { readTurns } from '../dsh/planning/turns.ts'

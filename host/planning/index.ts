@@ -1,5 +1,5 @@
 // Joins follow-ups and the board to DSH.
-import type { PlanJob } from '../../generated/PlanJob.ts'
+import type { PlanJob } from '../../generated/types.ts'
 import type { Addon } from '../addon.ts'
 import { dshOf } from '../dsh/planning/types.ts'
 import { parentOf } from '../dsh/sessions.ts'

@@ -1,8 +1,5 @@
 // Hands planning's jobs to the addon, and answers what they ask on the way.
-import type { Ask } from '../../generated/Ask.ts'
-import type { PlanAnswer } from '../../generated/PlanAnswer.ts'
-import type { PlanJob } from '../../generated/PlanJob.ts'
-import type { Settings } from '../../generated/Settings.ts'
+import type { Ask, PlanAnswer, PlanJob, Settings } from '../../generated/types.ts'
 import type { Agent } from '../dsh/types.ts'
 import type { JobMessage, Line, Planner } from './addon.ts'
 import { answer, type Asker } from './answers.ts'

@@ -67,15 +67,8 @@ export async function declareTypes(dist: string): Promise<void> {
     run('tsc', ['--project', 'tsconfig.types.json', '--outDir', draft])
     const declared = filesIn(draft)
     for (const file of declared) replaceFile(join(types, file), readFileSync(join(draft, file)))
-    replaceFile(join(types, 'index.d.ts'), publicIndex(declared))
+    replaceFile(join(types, 'index.d.ts'), "export type * from './host/service.js'\n")
     const leftOver = filesIn(types).filter((file) => file !== 'index.d.ts' && !declared.includes(file))
     for (const file of leftOver) rmSync(join(types, file), { force: true })
   })
-}
-
-function publicIndex(declared: string[]): string {
-  return declared
-    .filter((file) => file === 'host/service.d.ts' || file.startsWith('generated/'))
-    .map((file) => `export type * from './${file.replace(/\.d\.ts$/, '.js')}'\n`)
-    .join('')
 }

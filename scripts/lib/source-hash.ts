@@ -9,7 +9,6 @@ export const SOURCE_HASH_FILE = 'sources.sha256'
 
 const SOURCE_FOLDERS = ['src', 'host', 'client', 'generated']
 const SOURCE_FILES = [
-  '.cargo/config.toml',
   'Cargo.toml',
   'Cargo.lock',
   'build.rs',

@@ -9,7 +9,7 @@ use super::{Millis, SessionId, Ticket};
 
 /// Something that happened to one agent.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export, rename = "HostEvent"))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HostEvent"))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     /// The agent exists, new or read from DSH's log. `parent` is set for a subagent.
@@ -121,7 +121,7 @@ pub struct Tokens {
 
 /// A place where the agent asks whether it may go on.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Gate {
     /// Before a step is prepared.
@@ -153,7 +153,7 @@ pub struct Failure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Verdict {
     Pass,
@@ -252,7 +252,7 @@ pub enum Query {
 }
 
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Effect {
     /// Lets a held gate go.
@@ -366,7 +366,7 @@ pub enum Effect {
 
 /// What the host knows when the plugin starts.
 #[derive(Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Startup {
     /// `DSH_TASK_CONTROL_STATE_DIR`

@@ -1,4 +1,4 @@
-//! The types that cross a boundary. `cargo test` writes their TypeScript twins to `generated/`.
+//! The types that cross a boundary. `cargo test` writes their TypeScript twins to `generated/types.ts`.
 
 pub mod host;
 pub mod intent;

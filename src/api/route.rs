@@ -12,7 +12,7 @@ use crate::settings::Settings;
 use crate::text::Lang;
 
 #[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct RouteRequest {
     /// The page's language, for the answer and for later command replies.
@@ -71,7 +71,7 @@ pub enum RouteTarget {
 }
 
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RouteAnswer {
     /// Null for a poll.
     pub reply: Option<Reply>,

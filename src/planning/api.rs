@@ -11,7 +11,7 @@ use crate::app::to_json;
 use crate::text::Lang;
 
 #[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export, rename = "PlanJob"))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "PlanJob"))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Job {
     /// A `PlanRequest` as JSON text.
@@ -28,7 +28,7 @@ pub enum Job {
 
 /// A body of `POST /api/task-control` that has `plan` in place of `action`.
 #[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export, optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct PlanRequest {
     pub lang: Option<Lang>,
@@ -45,7 +45,7 @@ pub enum Plan {
 }
 
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PlanAnswer {
     pub reply: Reply,
     /// How the thing asked about stands afterwards. Null with a refusal.

@@ -3,7 +3,7 @@
 //! Each job runs on a thread of its own and reads top to bottom: it may wait for the disk, for Git and for DSH.
 //! `runs` is the one way of starting a task, which `follow_ups` and `board` share.
 
-mod api;
+pub mod api;
 pub mod board;
 pub mod dsh;
 mod follow_ups;

@@ -1,7 +1,6 @@
 // Which model a session uses, giving that to another session, and one call outside any turn.
 import { once } from 'node:events'
-import type { Completed } from '../../../generated/Completed.ts'
-import type { Completion } from '../../../generated/Completion.ts'
+import type { Completed, Completion } from '../../../generated/types.ts'
 import { ownMessage } from '../messages.ts'
 import type { Context } from '../types.ts'
 import { call, dshOf, type FullAgent, type ModelChoice } from './types.ts'

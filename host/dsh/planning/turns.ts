@@ -1,6 +1,5 @@
 // Reads a session's last turns as text.
-import type { Turn } from '../../../generated/Turn.ts'
-import type { TurnLine } from '../../../generated/TurnLine.ts'
+import type { Turn, TurnLine } from '../../../generated/types.ts'
 import { newestFirst } from '../log.ts'
 import type { Block, Session, SessionEvent } from '../types.ts'
 

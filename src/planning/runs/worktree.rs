@@ -104,10 +104,10 @@ impl Worktree {
         let diff = ["diff", "--name-status", "-z", "--no-renames", "--ignore-submodules=dirty", &self.base, "--"];
         let (tracked, new) = (self.git(&diff)?, self.git(&["ls-files", "-z", "--others", "--exclude-standard"])?);
         let tracked: Vec<_> = tracked.split_terminator('\0').collect();
-        let tracked = tracked.chunks_exact(2).map(|entry| match entry[0] {
-            "A" => (entry[1], FileChange::Added),
-            "D" => (entry[1], FileChange::Deleted),
-            _ => (entry[1], FileChange::Modified),
+        let tracked = tracked.as_chunks().0.iter().map(|&[status, path]| match status {
+            "A" => (path, FileChange::Added),
+            "D" => (path, FileChange::Deleted),
+            _ => (path, FileChange::Modified),
         });
         let all = tracked.chain(new.split_terminator('\0').map(|path| (path, FileChange::Added)));
         Ok(all.map(|(path, change)| ChangedFile { path: path.into(), change }).collect())
