@@ -2,14 +2,18 @@
 
 #![forbid(unsafe_code)]
 
+#[path = "linux_sockets.rs"]
+mod sockets;
+
 use std::fs::{self, File};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rustix::buffer::spare_capacity;
 use rustix::io::Errno;
 use rustix::process::{self, PidfdFlags};
 
+pub use self::sockets::{Sockets, output_pipe};
 use super::{Identity, Pid, Process, Refused, Signal, State};
 
 // The numbers that proc_pid_stat(5) gives its fields.
@@ -17,12 +21,16 @@ const STATE: usize = 3;
 const PARENT: usize = 4;
 const GROUP: usize = 5;
 const SESSION: usize = 6;
+const FLAGS: usize = 9;
 const THREADS: usize = 20;
 const STARTED: usize = 22;
 const MEMORY_SIZE: usize = 23;
 const CODE_START: usize = 26;
 const ENVIRONMENT_START: usize = 50;
 const ENVIRONMENT_END: usize = 51;
+
+/// `PF_FORKNOEXEC` among the flags.
+const FORKED_WITHOUT_EXEC: u64 = 0x40;
 
 const EXEC_LOOKS: usize = 100;
 const BETWEEN_EXEC_LOOKS: Duration = Duration::from_micros(200);
@@ -43,7 +51,9 @@ pub fn read(pid: Pid) -> Option<Process> {
     }
     let pid_in = |field| stat.field(field)?.parse().ok();
     let identity = Identity { pid, started: stat.number(STARTED) };
-    Some(Process { identity, parent: pid_in(PARENT)?, group: pid_in(GROUP)?, session: pid_in(SESSION)?, state })
+    let (parent, group, session) = (pid_in(PARENT)?, pid_in(GROUP)?, pid_in(SESSION)?);
+    let has_run_a_program = stat.number(FLAGS)? & FORKED_WITHOUT_EXEC == 0;
+    Some(Process { identity, parent, group, session, state, has_run_a_program })
 }
 
 pub fn environment(pid: Pid) -> Option<Vec<u8>> {
@@ -65,6 +75,29 @@ pub fn environment(pid: Pid) -> Option<Vec<u8>> {
         thread::sleep(BETWEEN_EXEC_LOOKS);
     }
     Some(Vec::new())
+}
+
+pub fn arguments(pid: Pid) -> Vec<u8> {
+    contents(&format!("/proc/{pid}/cmdline")).unwrap_or_default()
+}
+
+pub fn is_init(pid: Pid) -> bool {
+    text(&format!("/proc/{pid}/status"))
+        .lines()
+        .any(|line| line == "Name:\tsystemd" || (line.starts_with("NSpid:") && line.ends_with("\t1")))
+}
+
+/// Where systemd runs for the user, DSH 0.2 puts each command into a scope, and signals all that is in it.
+pub fn is_in_scope_of_dsh(pid: Pid) -> bool {
+    let groups = |process: &str| text(&format!("/proc/{process}/cgroup"));
+    let its = groups(&pid.to_string());
+    its.contains("/dsh-subprocess-") && its != groups("self")
+}
+
+pub fn epoch_millis(started: u64) -> Option<u64> {
+    let uptime = Duration::try_from_secs_f64(text("/proc/uptime").split(' ').next()?.parse().ok()?).ok()?;
+    let boot = SystemTime::UNIX_EPOCH.elapsed().ok()?.checked_sub(uptime)?;
+    Some(u64::try_from(boot.as_millis()).ok()? + started * 1000 / rustix::param::clock_ticks_per_second())
 }
 
 pub fn send(identity: Identity, signal: Signal) -> Result<(), Refused> {
@@ -117,6 +150,10 @@ fn contents(path: &str) -> Option<Vec<u8>> {
         rustix::io::read(&file, spare_capacity(&mut bytes)).ok()?;
     }
     Some(bytes)
+}
+
+fn text(path: &str) -> String {
+    String::from_utf8_lossy(&contents(path).unwrap_or_default()).into()
 }
 
 fn numbers_in(folder: &str) -> impl Iterator<Item = Pid> {

@@ -3,6 +3,12 @@
 //! - `list()`: every pid, the likely newest first.
 //! - `read(pid)`: the process, unless it is gone.
 //! - `environment(pid)`: its entries with a zero byte after each, empty when hidden, `None` when it is gone.
+//! - `arguments(pid)`: its command line in the same form, empty when hidden or gone.
+//! - `Sockets::listeners(pid)`: the sockets on which it listens, `None` when hidden. One `Sockets` serves one pass.
+//! - `output_pipe(pid)`: the pipe or socket that is its standard output.
+//! - `is_init(pid)`: whether it adopts the orphans of a sandbox or of a user's login.
+//! - `is_in_scope_of_dsh(pid)`: whether DSH's signals reach it whatever its process group.
+//! - `epoch_millis(started)`: a start time on the calendar.
 //! - `send(identity, signal)`: signals that very process. One that is gone is no error.
 
 #![cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
@@ -14,19 +20,22 @@ mod platform;
 #[cfg(any(target_os = "macos", test))]
 mod procargs;
 
-pub use self::platform::{environment, list, read, send};
+pub use self::platform::{Sockets, arguments, environment, is_in_scope_of_dsh, is_init, list, output_pipe, read, send};
 
 /// Whether this platform can prove that a process is a call's. Where it cannot, no process is ever found.
 pub const PROVABLE: bool = cfg!(any(target_os = "linux", target_os = "macos"));
 
 pub type Pid = i32;
 
-/// Pids are used again, but not with the same start time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Names a pipe or a socket, alike for all that hold it.
+pub type Channel = u64;
+
+/// Pids are used again, but not with the same start time. The older of two sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity {
-    pub pid: Pid,
     /// In the platform's own unit, where it tells.
-    started: Option<u64>,
+    pub started: Option<u64>,
+    pub pid: Pid,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +45,8 @@ pub struct Process {
     pub group: Pid,
     pub session: Pid,
     pub state: State,
+    /// False for a copy that `fork` made of its parent, until it calls `exec`.
+    pub has_run_a_program: bool,
 }
 
 /// From the least to the most alive. A process is as alive as its liveliest thread.
@@ -52,6 +63,7 @@ pub enum State {
 pub enum Signal {
     Stop,
     Continue,
+    Terminate,
     Kill,
 }
 
@@ -81,7 +93,18 @@ impl Identity {
         Self { started: self.started.map(|started| started - 1), ..self }
     }
 
+    /// Within one tick of the clock, the pids decide.
     pub fn is_younger_than(self, other: Self) -> bool {
+        other.started.is_some() && self > other
+    }
+
+    /// In milliseconds since the epoch, or 0 where the system does not tell.
+    pub fn started_at(self) -> u64 {
+        self.started.and_then(platform::epoch_millis).unwrap_or(0)
+    }
+
+    /// By the clock alone.
+    pub fn started_after(self, other: Self) -> bool {
         self.started.zip(other.started).is_some_and(|(own, other)| own > other)
     }
 }
@@ -92,6 +115,7 @@ impl From<Signal> for rustix::process::Signal {
         match signal {
             Signal::Stop => Self::STOP,
             Signal::Continue => Self::CONT,
+            Signal::Terminate => Self::TERM,
             Signal::Kill => Self::KILL,
         }
     }

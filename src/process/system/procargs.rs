@@ -2,11 +2,24 @@
 
 /// The reply holds the number of arguments, the program's path, padding, the arguments and the environment.
 pub fn environment(reply: &[u8]) -> Option<Vec<u8>> {
+    let (count, strings) = split(reply)?;
+    Some(join(strings.skip(count)))
+}
+
+pub fn arguments(reply: &[u8]) -> Option<Vec<u8>> {
+    let (count, strings) = split(reply)?;
+    Some(join(strings.take(count)))
+}
+
+fn split(reply: &[u8]) -> Option<(usize, impl Iterator<Item = &[u8]>)> {
     let (count, strings) = reply.split_first_chunk()?;
     let after_path = strings.split(|byte| *byte == 0).skip(1).skip_while(|padding| padding.is_empty());
-    // A program that sets its title, as npm does, leaves zeros where its arguments were.
-    let entries = after_path.skip(u32::from_ne_bytes(*count) as usize).filter(|entry| !entry.is_empty());
-    Some(entries.flat_map(|entry| entry.iter().copied().chain([0])).collect())
+    Some((u32::from_ne_bytes(*count) as usize, after_path))
+}
+
+/// A program that sets its title, as npm does, leaves zeros where its arguments were.
+fn join<'a>(strings: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
+    strings.filter(|string| !string.is_empty()).flat_map(|string| string.iter().copied().chain([0])).collect()
 }
 
 #[cfg(test)]
@@ -24,6 +37,12 @@ mod tests {
     #[test]
     fn a_title_does_not_hide_the_environment() {
         assert_eq!(environment(3, "npm test\0\0\0\0\0\0\0\0\0\0\0\0MARK=own\0"), "MARK=own\0");
+    }
+
+    #[test]
+    fn a_variable_is_never_taken_for_an_argument() {
+        let reply = [&3_u32.to_ne_bytes()[..], b"/bin/node\0\0npm test\0\0\0\0\0KEY=secret\0"].concat();
+        assert_eq!(super::arguments(&reply).unwrap(), b"npm test\0");
     }
 
     #[test]

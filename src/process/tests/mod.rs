@@ -1,5 +1,8 @@
 //! Real processes, each started here. What the scripts print, and `/proc`, are the witnesses.
 
+mod ending;
+mod finding;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::CommandExt;
@@ -26,7 +29,7 @@ impl Call {
 
     fn start_with(shell: &mut Command, script: &str) -> Self {
         let mark = format!("{:032x}", fastrand::u128(..));
-        shell.args(["-c", &format!("exec 3<&0; {script}")]).env(VARIABLE, &mark);
+        shell.args(["-c", &format!("exec 3<&0; {script}")]).env(VARIABLE, &mark).env("TERM", "dumb");
         let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         Self { mark, memory: Memory::default(), child, output }
@@ -52,6 +55,10 @@ impl Call {
 
     fn thaw(&self) {
         thaw(&[&self.mark], &self.memory);
+    }
+
+    fn find(&self) -> Found {
+        find(&[&self.mark], &self.memory).remove(0)
     }
 
     fn kill(&self) -> usize {
@@ -185,9 +192,8 @@ fn a_mark_does_not_claim_the_session_of_the_host_or_of_a_terminal() {
     terminal.printed_pid();
     // Only looks, so that a mistake here stops nobody.
     let marks = [&*beside_host.mark, &*terminal.mark];
-    let mut census = Memory::default().census(&marks);
-    census.update();
-    assert_eq!(census.members().count(), 2);
+    assert_eq!(alive(&marks, &Memory::default()), [1, 0]);
+    assert_eq!(find(&marks[1..], &Memory::default())[0].left_alone.len(), 1);
 }
 
 #[test]
