@@ -7,6 +7,7 @@ import { gateAnswers } from './hooks/answers.ts'
 import { gateCalls } from './hooks/calls.ts'
 import { followInbox } from './hooks/inbox.ts'
 import { followLog } from './hooks/log.ts'
+import { followArrivals, recheckPolicies } from './hooks/policies.ts'
 import { followProcesses } from './hooks/processes.ts'
 import { gateRequests } from './hooks/requests.ts'
 import { gateSteps } from './hooks/steps.ts'
@@ -39,7 +40,9 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
 
   // One effect, so that its parts end in reverse order: the hooks still hold the tasks while those are parked.
   ctx.effect(function* () {
-    for (const hook of [gateSteps, gateRequests, gateCalls, gateAnswers, followInbox, followLog, followAgents]) {
+    // Of these three, each listens ahead of the one before it.
+    const callHooks = [recheckPolicies, gateCalls, followArrivals]
+    for (const hook of [gateSteps, gateRequests, ...callHooks, gateAnswers, followInbox, followLog, followAgents]) {
       yield* hook(ctx, link)
     }
     yield* closeWithHost(ctx, link, (closing) => (predecessor = closing))

@@ -18,7 +18,7 @@ export interface Message {
   id: string
   role: string
   content: Block[]
-  source: { kind: string; plugin?: string; rpcId?: unknown }
+  source: { kind: string; plugin?: string; rpcId?: unknown; sections?: PromptPart[] }
 }
 
 export interface Answer {
@@ -32,6 +32,9 @@ export interface TurnEnd {
 
 export type SessionEvent = { time: number; surfaceOp?: 'append' | object } & (
   | { type: 'turn/start' | 'llm/retry' }
+  | { type: 'command/run'; data: { name: string } }
+  | { type: 'approval/asked'; data: { id: string; callId?: string } }
+  | { type: 'approval/decided'; data: { id: string; outcome: string } }
   | { type: 'user/message'; data: Message }
   | { type: 'tool/call'; data: { callId: string } }
   | { type: 'turn/end'; data: TurnEnd }
@@ -86,6 +89,29 @@ export interface ToolResult {
 export interface ModelRequest {
   signal?: AbortSignal
   purpose?: string
+  system?: string
+  messages: readonly Message[]
+  tools?: { name: string }[]
+  toolHistory?: unknown
+}
+
+export interface PromptPart {
+  name: string
+  text: string
+  interpolate?: boolean
+}
+
+/** What a step's prompt is made of. `contexts` go in a message, and `sections` in the system prompt. */
+export interface Assembly {
+  sections: PromptPart[]
+  contexts: PromptPart[]
+  tools: { name: string }[]
+  variables: Record<string, string | undefined>
+}
+
+export interface PolicyDecision {
+  kind: string
+  reason?: string
 }
 
 export interface Failure {
@@ -161,6 +187,7 @@ export interface Connection {
 
 interface Services {
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
+  approval: { request(question: Question & { toolName: string; reason?: string }): Promise<string> }
   commands: CommandRegistry
   connection: Connection
   goals: {
@@ -181,6 +208,7 @@ interface Services {
       resolve(exec: Execution): Record<string, string>
     }): Disposer
   }
+  systemPrompt: { assemble(context: Turn & { scope: Agent }): Promise<Assembly> }
   tools: { schemas(agent: Agent): { name: string }[] }
   subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
   typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }
@@ -206,8 +234,8 @@ interface Events {
   'agent/inbox/inserted'(payload: { agent: Agent; message: Message }): void
   'agent/inbox/claimed'(payload: { agent: Agent; message: Message }): void
   'agent/inbox/discarded'(payload: { agent: Agent; message: Message }): void
-  'agent/pre-step'(payload: Turn & { messages: Message[] }, next: Next<unknown>): Promise<unknown>
-  'agent/request'(payload: Turn, next: Next<unknown>): Promise<unknown>
+  'agent/pre-step'(payload: Turn & { step: number; messages: Message[] }, next: Next<unknown>): Promise<unknown>
+  'agent/request'(payload: Turn & { step: number }, next: Next<unknown>): Promise<unknown>
   'agent/request-error'(
     payload: Turn & { failure: Failure },
     next: Next<{ kind: string } | undefined>,
@@ -242,4 +270,5 @@ export interface Context extends Pick<Services, 'agents'> {
   ): Disposer
   effect(register: () => Disposer | Iterable<Disposer>): Disposer
   waterfall(scope: object, name: 'tools/execute', exec: Execution, body: Next<ToolResult>): Promise<ToolResult>
+  waterfall(scope: object, name: 'tools/pre-execute', exec: Execution, last: Next<unknown>): Promise<PolicyDecision>
 }

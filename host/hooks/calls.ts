@@ -4,7 +4,9 @@ import type { Gate } from '../../generated/types.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
 import { FIRST } from './order.ts'
+import { rechecked } from './policies.ts'
 import { withJobReported } from './processes.ts'
+import { refused } from './refusal.ts'
 
 /** The model's call that the current code runs for. It names the owner of a subagent or a question. */
 export const currentCall = new AsyncLocalStorage<{ agent: string; callId: string }>()
@@ -45,7 +47,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
         if ('content' in result) return result
         throw result.error
       }
-      return skipped(verdict.reason)
+      return refused(verdict.reason)
     } finally {
       exec.signal = outer
       outer.removeEventListener('abort', forward)
@@ -56,7 +58,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
   yield ctx.on(
     'tools/pre-execute',
     async (exec, next) => {
-      if (!exec.agent) return next()
+      if (!exec.agent || rechecked.has(exec)) return next()
       const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal)
       if (verdict.kind === 'skip') return { kind: 'deny', reason: verdict.reason }
       // DSH itself refuses an aborted call. The policies below might first ask a person or a model about it.
@@ -89,10 +91,6 @@ function firstGate(exec: Execution): Gate {
   if (!exec.parent) return { admit: { callId } }
   const call = { callId, name: exec.name.toWellFormed(), arguments: JSON.stringify(exec.arguments ?? {}) }
   return { inner: { call, program: exec.rootCallId.toWellFormed() } }
-}
-
-function skipped(reason: string): ToolResult {
-  return { isError: true, content: [{ type: 'text', text: `Error: ${reason}` }], error: { message: reason } }
 }
 
 function textOf(result: ToolResult | { error: unknown }): string {

@@ -1,26 +1,44 @@
 // Holds an agent before each attempt at a model request, and cuts one that is in flight.
+import { assemble, updated } from '../dsh/prompt.ts'
 import { sendCopy } from '../dsh/requests.ts'
-import type { Context, Disposer } from '../dsh/types.ts'
+import type { Assembly, Context, Disposer } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 import { Connection, CUT_CODE } from './connection.ts'
 import { FIRST } from './order.ts'
+import { heldSteps } from './steps.ts'
 
 const RETRY = { kind: 'retry' }
 
+interface Turn {
+  agent: string
+  connection: Connection
+  /** The step of the latest attempt. */
+  step?: number
+  /** The next request with the turn's signal has come through the gate. */
+  isDue?: boolean
+  /** The prompt as it is now, if that request's own may be out of date. */
+  assembly?: Assembly | undefined
+}
+
 export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
-  /** By a turn's signal. `isDue` says that the next request with that signal has come through the gate. */
-  const turns = new WeakMap<AbortSignal, { agent: string; connection: Connection; isDue: boolean }>()
+  const turns = new WeakMap<AbortSignal, Turn>()
 
   yield ctx.on(
     'agent/request',
-    async ({ agent, signal }, next) => {
+    async ({ agent, step, signal }, next) => {
       let turn = turns.get(signal)
+      // A whole pause can pass while DSH waits to retry, with no wait at a gate.
+      const isRetry = turn?.step === step
       if (!turn || turn.connection.isCut) {
-        turns.set(signal, (turn = { agent: agent.id, connection: new Connection(signal), isDue: true }))
+        turns.set(signal, (turn = { agent: agent.id, connection: new Connection(signal) }))
         link.connections.set(agent.id, turn.connection)
       }
       turn.isDue = true
-      await link.gate(agent.id, 'request', signal)
+      turn.step = step
+      const passage = link.gate(agent.id, 'request', signal)
+      await passage
+      const hasWaited = isRetry || passage instanceof Promise || heldSteps.get(signal) === step
+      turn.assembly = hasWaited && !signal.aborted ? await assemble(ctx, agent, signal) : undefined
       return next()
     },
     FIRST,
@@ -36,7 +54,7 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
       // Only a signal closes a silent connection, and `next` takes no other request. So a copy goes in its place,
       // which the listeners below see instead of the original.
       return turn.connection.stream(
-        (signal) => sendCopy(this, request, signal),
+        (signal) => sendCopy(this, turn.assembly ? updated(request, turn.assembly) : request, signal),
         ({ reason }) => reason?.kind === 'max-tokens' && link.tell(turn.agent, 'cutOff'),
       )
     },

@@ -10,6 +10,8 @@ const dsh01 = {
   promptSubagent: (request) => ['subagent.prompt', request],
   fork: (request) => ['session.fork', request],
   stop: (request) => ['session.cancel', request],
+  selectModel: (request) => ['session.selectModel', request],
+  archive: (request) => ['workspace.archiveSession', request],
   command: (agentId, line) => ['commands/execute', { args: { agentId, line, images: [] } }],
   dismissWelcome: () => ['settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }],
 
@@ -47,6 +49,8 @@ const dsh02 = {
   ],
   fork: (request) => ['session/fork', { args: { request } }],
   stop: (request) => ['session/cancel', { args: { request } }],
+  selectModel: (request) => ['session/selectModel', { args: { request } }],
+  archive: (request) => ['workspace/archiveSession', { args: { request: { ...request, stopActivity: true } } }],
   command: (agentId, line) => ['commands/execute', { args: { agentId, line, submittedAttachments: [] } }],
   dismissWelcome: () => [
     'settings/update',

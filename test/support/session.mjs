@@ -41,6 +41,16 @@ export class Session {
     return this.#host.rpc(...this.#host.dialect.stop({ sessionId: this.id }))
   }
 
+  /** Picks `{ provider, model, reasoningEffort? }` as the model menu does, which also makes it DSH's default. */
+  selectModel(selection) {
+    return this.#host.rpc(...this.#host.dialect.selectModel({ sessionId: this.id, ...selection }))
+  }
+
+  /** DSH 0.2 also stops an open turn for this. */
+  archive() {
+    return this.#host.rpc(...this.#host.dialect.archive({ sessionId: this.id }))
+  }
+
   /** The session's log. Loads the session if it is cold. */
   events() {
     return this.#host.evaluate(async (ctx, id) => {

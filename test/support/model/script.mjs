@@ -18,7 +18,7 @@ import { Changes } from '../waiting.mjs'
 import { normalise } from './transcript.mjs'
 
 export class Script {
-  /** `{ step, messages, system, tools, body, receivedAt, closedEarly }`, oldest first. */
+  /** `{ step, messages, system, tools, body, headers, receivedAt, closedEarly }`, oldest first. */
   requests = []
   marker = unique('script')
   prompt = `Do the task (${this.marker}).`

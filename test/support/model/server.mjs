@@ -55,7 +55,7 @@ export async function startModel({
     if (isTitleCall) return respond(response, wire, { text: title })
 
     const { script, step } = (isSuggesting ? locateSuggestions : locate)(read.messages)
-    const request = { step, ...read, body, receivedAt, closedEarly: false }
+    const request = { step, ...read, body, headers: incoming.headers, receivedAt, closedEarly: false }
     if (!script) return respond(response, wire, (isSuggesting ? suggest : unscripted)(request))
 
     response.on('close', () => {
