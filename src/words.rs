@@ -1,13 +1,10 @@
 //! Words as people type them.
 
-/// Lower case, half-width and trimmed. The words that we know need no more of NFKC, whose tables weigh 120 KB.
+use unicode_normalization::UnicodeNormalization;
+
+/// Lower case, half-width and trimmed.
 pub fn fold(typed: &str) -> String {
-    let narrow = |c: char| match c {
-        '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
-        _ if c.is_whitespace() && !c.is_control() => ' ',
-        _ => c,
-    };
-    typed.trim().chars().map(narrow).collect::<String>().to_lowercase()
+    typed.nfkc().collect::<String>().trim().to_lowercase()
 }
 
 /// The known word that `typed` most resembles.
@@ -50,5 +47,13 @@ mod tests {
         let (wide, narrow): (String, String) = (('！'..='～').collect(), ('!'..='~').collect());
         assert_eq!(super::fold(&wide), narrow.to_lowercase());
         assert_eq!(super::fold("\u{3000}３０\u{3000}Ｍ\u{a0}分钟 É\u{a0}"), "30 m 分钟 é");
+    }
+
+    #[test]
+    fn the_forms_of_one_character_fold_alike() {
+        for (one, other) in [("cafe\u{301}", "Café"), ("ﬁle", "file"), ("ｶﾞｲﾄﾞ", "ガイド"), ("⼩时", "小时")]
+        {
+            assert_eq!(super::fold(one), super::fold(other), "{one}");
+        }
     }
 }

@@ -34,15 +34,7 @@ pub fn read(path: &Path) -> Option<Found> {
 
 /// UTF-8, or the UTF-16 that Windows PowerShell saves. Bytes that make no character become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = rest.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
-        String::from_utf16_lossy(&units.collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
-    }
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// The names of a folder's JSON files.
@@ -53,12 +45,16 @@ pub fn list(folder: &Path) -> impl Iterator<Item = String> {
 
 /// The caller holds the file's lock, so the draft needs no unique name, and a crash leaves one at most.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let draft = draft(path);
-    let mut file = patiently(|| private().truncate(true).open(&draft))?;
-    file.write_all(text.as_bytes())?;
-    sync_content(&file)?;
-    drop(file);
-    rename(&draft, path)
+    // Windows takes a long path only in its canonical form.
+    let folder = fs::canonicalize(path.parent().unwrap_or(path))?;
+    let name = Path::new(path.file_name().unwrap_or_default());
+    patiently(|| {
+        let open = |draft: &Path| private().truncate(true).open(draft);
+        let mut file = tempfile::Builder::new().prefix(&draft(name)).rand_bytes(0).make_in(&folder, open)?;
+        file.write_all(text.as_bytes())?;
+        sync_content(file.as_file())?;
+        Ok(file.into_temp_path().persist(folder.join(name))?)
+    })
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
@@ -133,4 +129,50 @@ pub fn private() -> OpenOptions {
 
 fn draft(path: &Path) -> PathBuf {
     path.with_extension("draft")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names_in(folder: &Path) -> Vec<String> {
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    }
+
+    #[test]
+    fn the_next_write_takes_over_the_draft_that_a_crash_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        private().open(draft(&path)).unwrap().write_all(b"a longer text, half written").unwrap();
+        replace(&path, "new").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+        assert_eq!(names_in(folder.path()), ["a.json"]);
+    }
+
+    #[test]
+    fn a_write_that_fails_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        fs::create_dir(&path).unwrap();
+        replace(&path, "new").unwrap_err();
+        assert_eq!(names_in(folder.path()), ["a.json"]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_replaced_file_is_private() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        fs::write(&path, "old").unwrap();
+        replace(&path, "new").unwrap();
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_byte_order_mark_picks_the_encoding() {
+        for bytes in [&b"\xFF\xFE\x2D\x4E"[..], b"\xFE\xFF\x4E\x2D", b"\xEF\xBB\xBF\xE4\xB8\xAD", b"\xE4\xB8\xAD"] {
+            assert_eq!(decode(bytes), "中");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! A card's fields, as people and models type them.
 
-use chrono::{Datelike, Local, NaiveDate};
+use chrono::{Local, NaiveDate};
 use serde_json::Value;
 
 use super::api::{Card, CardFields, Priority};
@@ -9,6 +9,7 @@ use crate::planning::Result;
 use crate::text::Lang;
 use crate::words;
 
+/// The board's own shades, which go before those of CSS.
 const COLOURS: [(&str, &str); 12] = [
     ("red 红", "#ef4444"),
     ("orange 橙", "#f97316"),
@@ -142,19 +143,16 @@ pub fn colour(typed: &str) -> Option<String> {
     if let Some((_, hex)) = COLOURS.iter().find(|(names, _)| is_one_of(word.trim_end_matches('色'), names)) {
         return Some((*hex).into());
     }
-    if let Some(inner) = word.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')')) {
-        let parts = inner.split([',', ' ']).filter(|part| !part.is_empty());
-        let hex: String = parts.map(|it| Some(format!("{:02x}", it.parse::<u8>().ok()?))).collect::<Option<_>>()?;
-        return (hex.len() == 6).then(|| format!("#{hex}"));
+    if word.trim_start_matches('#').is_empty() {
+        return Some(String::new());
     }
-    let digits = word.trim_start_matches('#');
-    match digits.len() {
-        0 => Some(String::new()),
-        _ if !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => None,
-        3 => Some(digits.chars().fold("#".into(), |hex, digit| format!("{hex}{digit}{digit}"))),
-        6 => Some(format!("#{digits}")),
-        _ => None,
+    // CSS would take the slip in rgb(300, 0, 0) for pure red.
+    let mut numbers = word.split(['(', ')', ',', ' ']).filter_map(|part| part.parse::<f32>().ok());
+    if word.starts_with("rgb") && numbers.any(|number| !(0.0..=255.0).contains(&number)) {
+        return None;
     }
+    let opaque = csscolorparser::parse(&word).ok().filter(|colour| colour.a == 1.0)?;
+    Some(opaque.to_css_hex().to_string())
 }
 
 /// `today` is what "tomorrow" counts from. A date that reads two ways, such as 01/02/2027, is not understood.
@@ -165,7 +163,7 @@ pub fn date(typed: &str, today: Option<NaiveDate>) -> Option<String> {
         "tomorrow" | "明天" => today?.succ_opt()?,
         written => written_date(written)?,
     };
-    Some(format!("{}-{:02}-{:02}", date.year(), date.month(), date.day()))
+    Some(date.to_string())
 }
 
 fn written_date(written: &str) -> Option<NaiveDate> {

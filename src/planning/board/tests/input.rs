@@ -18,11 +18,12 @@ fn values_are_read_as_they_are_typed() {
     for typed in ["01/02/2027", "2027-02-30", "3/14/27", "March 14", "2027", "2027-03", "soon", "1804982400"] {
         assert_eq!(date(typed), None, "{typed}");
     }
-    for typed in ["#FF0000", "ff0000", "#f00", " rgb(255, 0, 0) "] {
+    for typed in ["#FF0000", "ff0000", "#f00", " rgb(255, 0, 0) ", "rgb(100% 0% 0%)", "hsl(0 100% 50%)"] {
         assert_eq!(values::colour(typed).as_deref(), Some("#ff0000"), "{typed}");
     }
+    assert_eq!(values::colour("Navy").as_deref(), Some("#000080"));
     assert_eq!(values::colour("Red"), values::colour("红色"));
-    for typed in ["#ff00", "url(x)", "rgb(300,0,0)", "#ff0000;x"] {
+    for typed in ["#ff00", "url(x)", "rgb(300,0,0)", "#ff0000;x", "transparent", "rgb(nan,0,0)"] {
         assert_eq!(values::colour(typed), None, "{typed}");
     }
     for typed in ["HIGH", "high priority", "urgent", "P1", "高"] {
