@@ -1,5 +1,5 @@
 // npm run dist               rebuilds the committed dist/, which is what users install
-// npm run dist -- --check    fails when dist/ is older than the sources
+// npm run dist -- --check    fails when dist/ is older than the sources, or too large
 import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { bundleClient, bundleHost, declareTypes } from './lib/bundles.ts'
@@ -7,6 +7,7 @@ import { crossBuild } from './lib/cross-build.ts'
 import { replaceFile, withDraftFolder } from './lib/files.ts'
 import { distDir } from './lib/paths.ts'
 import { Failure, main } from './lib/run.ts'
+import { checkSizes } from './lib/sizes.ts'
 import { checkDistIsCurrent, SOURCE_HASH_FILE, sourceHash } from './lib/source-hash.ts'
 import { targets } from './lib/targets.ts'
 
@@ -26,4 +27,5 @@ await main(async ([option]) => {
   if (option === undefined) await withDraftFolder(rebuild)
   else if (option === '--check') checkDistIsCurrent()
   else throw new Failure(`Unknown option "${option}". The only one is --check.`)
+  checkSizes(distDir)
 })

@@ -1,4 +1,5 @@
 // npm run lint [-- names of checks]
+import { checkCycles } from './lib/cycles.ts'
 import { Failure, main, run } from './lib/run.ts'
 
 const checks: Record<string, () => void | Promise<void>> = {
@@ -6,7 +7,11 @@ const checks: Record<string, () => void | Promise<void>> = {
   clippy: () => run('cargo', ['clippy', '--all-targets', '--', '-D', 'warnings']),
   oxlint: () => run('oxlint', ['--deny-warnings']),
   tsc: () => run('tsc', []),
+  cycles: checkCycles,
 }
+
+/** These run only when they are named. */
+const ON_REQUEST = ['cycles']
 
 await main(async (names) => {
   const unknown = names.find((name) => !(name in checks))
@@ -14,7 +19,7 @@ await main(async (names) => {
 
   const failed: string[] = []
   for (const [name, check] of Object.entries(checks)) {
-    if (names.length > 0 && !names.includes(name)) continue
+    if (names.length > 0 ? !names.includes(name) : ON_REQUEST.includes(name)) continue
     try {
       await check()
     } catch (error) {

@@ -4,7 +4,7 @@ import { main, run } from './lib/run.ts'
 import { setUp } from './lib/setup.ts'
 import { stage } from './lib/stage.ts'
 
-const SUITES = ['test/addon/*.test.mjs', 'test/host/*.test.mjs', 'test/browser/*.test.mjs']
+const SUITES = ['scripts', 'addon', 'host', 'browser'].map((suite) => `test/${suite}/*.test.mjs`)
 
 await main(async (args) => {
   const options = args.filter((arg) => arg.startsWith('-'))

@@ -10,22 +10,22 @@ import { libraryName, OLDEST_MACOS, type Target } from './targets.ts'
 /** The variables with which a contributor tunes everyday builds. */
 const TUNING = /^(CARGO_(PROFILE_|TARGET_|INCREMENTAL$|(ENCODED|BUILD)_RUSTFLAGS$)|RUSTFLAGS$|RUSTC$|SDKROOT$)/
 
+/** The compiler may be older than Cargo.toml asks for: see `FALLBACK_RUST`. */
+const OPTIONS = ['--release', '--locked', '--lib', '--ignore-rust-version']
+
 const UNSTABLE_OPTIONS = [
-  // Our own copy of std is optimised for size with the rest, and has no backtrace printer.
+  // From its sources, std can be had for every target.
   '-Zbuild-std=std,panic_unwind',
-  '-Zbuild-std-features=panic-unwind,optimize_for_size',
+  '-Zbuild-std-features=panic-unwind',
   // Checkouts may share the target folder, where a file's age says nothing.
   '-Zchecksum-freshness',
 ]
-
-/** For size. A panic still has its message, but no file and line. */
-const RUST_FLAGS = ['-Zlocation-detail=none', '-Zinline-mir=no']
 
 /** Writes `<platform>.node` into `folder` for each target. */
 export async function crossBuild(targets: Target[], folder: string): Promise<void> {
   const tools = await ensureCrossTools()
   const targetDir = join(tools.cache, 'dist-target')
-  const options = ['--release', '--locked', '--lib', '--target-dir', targetDir, ...UNSTABLE_OPTIONS]
+  const options = [...OPTIONS, '--target-dir', targetDir, ...UNSTABLE_OPTIONS]
   const tuning = Object.keys(process.env).filter((name) => TUNING.test(name))
   run('cargo', ['zigbuild', ...options, ...targets.flatMap((target) => targetOptions(target, tools))], {
     env: {
@@ -44,7 +44,7 @@ export async function crossBuild(targets: Target[], folder: string): Promise<voi
 
 function targetOptions({ platform, triple, glibc, rustFlags }: Target, tools: CrossTools): string[] {
   const frameworks = platform.startsWith('darwin') ? [`-Lframework=${tools.stubs}`] : []
-  const flags = JSON.stringify([...RUST_FLAGS, ...remapFlags(tools), ...frameworks, ...rustFlags])
+  const flags = JSON.stringify([...remapFlags(tools), ...frameworks, ...rustFlags])
   return ['--target', glibc ? `${triple}.${glibc}` : triple, '--config', `target.${triple}.rustflags=${flags}`]
 }
 

@@ -1,13 +1,15 @@
 // The pinned tools that build the addon for every platform. Zig is the linker, and brings each system's C library.
-import { mkdirSync, realpathSync } from 'node:fs'
+import { mkdirSync, readdirSync, realpathSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { ensureFolder, replaceFile } from './files.ts'
 import { cacheDir } from './paths.ts'
-import { findOnPath, outputOf, pipInstall, run } from './run.ts'
+import { Failure, pipInstall, run } from './run.ts'
 
-const RUST = '1.95.0'
+const RUST = '1.100.1'
+/** The newest that conda-forge has, for where rustup can fetch nothing. `msrv` in clippy.toml holds the code to it. */
+const FALLBACK_RUST = '1.96.0'
 const ZIG = '0.17.1'
-const ZIGBUILD = '0.24.1'
+const ZIGBUILD = '0.25.1'
 
 /** What `sys-locale` and `chrono` call. The link fails, with its name, on a function that is missing here. */
 const CORE_FOUNDATION = `--- !tapi-tbd
@@ -37,7 +39,7 @@ export interface CrossTools {
 export async function ensureCrossTools(): Promise<CrossTools> {
   mkdirSync(cacheDir, { recursive: true })
   const cache = realpathSync(cacheDir)
-  const sysroot = await ensureRust(join(cache, `rust-${RUST}`))
+  const sysroot = await ensureRust(cache)
   const zig = join(cache, `zig-${ZIG}-zigbuild-${ZIGBUILD}`)
   await ensureFolder(zig, (draft) => pipInstall(draft, [`ziglang==${ZIG}`, `cargo-zigbuild==${ZIGBUILD}`]))
 
@@ -51,16 +53,28 @@ export async function ensureCrossTools(): Promise<CrossTools> {
   return { cache, sysroot, stubs, env: { PATH, PYTHONPATH: zig, LIBNODE_PATH: stubs } }
 }
 
-/** Rust with its library's sources, from conda-forge or else from rustup. Returns its folder. */
-async function ensureRust(folder: string): Promise<string> {
-  if (findOnPath('micromamba')) {
-    await ensureFolder(folder, (draft) => condaInstall(draft, [`rust=${RUST}`, `rust-src=${RUST}`]))
-    return folder
+/** Rust with its library's sources. Returns its folder. */
+async function ensureRust(cache: string): Promise<string> {
+  try {
+    return await rustFromRustup(join(cache, `rustup-${RUST}`))
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error
+    console.error(`rustup cannot fetch Rust ${RUST} with its sources. Using ${FALLBACK_RUST} from conda-forge.`)
+    return await rustFromConda(join(cache, `rust-${FALLBACK_RUST}`))
   }
-  run('rustup', ['toolchain', 'install', RUST, '--profile', 'minimal', '--component', 'rust-src', '--no-self-update'])
-  return outputOf('rustup', ['run', RUST, 'rustc', '--print', 'sysroot'])!
 }
 
-function condaInstall(folder: string, packages: string[]): void {
-  run('micromamba', ['create', '--quiet', '--yes', '--prefix', folder, '--channel', 'conda-forge', ...packages])
+/** In a home of its own, so that the contributor's toolchains stay as they are. */
+async function rustFromRustup(home: string): Promise<string> {
+  const install = ['toolchain', 'install', RUST, '--profile', 'minimal', '--component', 'rust-src', '--no-self-update']
+  await ensureFolder(home, (draft) => run('rustup', install, { env: { RUSTUP_HOME: draft } }))
+  const toolchains = join(home, 'toolchains')
+  return join(toolchains, readdirSync(toolchains)[0]!)
+}
+
+async function rustFromConda(folder: string): Promise<string> {
+  const create = ['create', '--quiet', '--yes', '--channel', 'conda-forge']
+  const packages = [`rust=${FALLBACK_RUST}`, `rust-src=${FALLBACK_RUST}`]
+  await ensureFolder(folder, (draft) => run('micromamba', [...create, '--prefix', draft, ...packages]))
+  return folder
 }

@@ -52,11 +52,19 @@ export function filesIn(folder: string): string[] {
     .toSorted()
 }
 
-export function hashFiles(folder: string, files = filesIn(folder)): string {
+/** The same without hidden files, which are an editor's or a file manager's. */
+export function sourcesIn(folder: string): string[] {
+  return filesIn(folder).filter((file) => !`/${file}`.includes('/.'))
+}
+
+export type NamedContent = [name: string, content: string | Uint8Array]
+
+export function hashContents(contents: NamedContent[]): string {
   const hash = createHash('sha256')
-  for (const file of files) {
-    const content = readFileSync(join(folder, file))
-    hash.update(`${file}\0${content.length}\0`).update(content)
-  }
+  for (const [name, content] of contents) hash.update(`${name}\0${Buffer.byteLength(content)}\0`).update(content)
   return hash.digest('hex')
+}
+
+export function hashFiles(folder: string, files = filesIn(folder)): string {
+  return hashContents(files.map((file) => [file, readFileSync(join(folder, file))]))
 }

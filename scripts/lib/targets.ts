@@ -8,23 +8,15 @@ export interface Target {
 }
 
 export const OLDEST_MACOS = '11.0'
-/** In bytes, for each addon. */
-export const SIZE_LIMIT = 2_000_000
 
-/** These make the unwind tables a quarter smaller. */
-const LINUX = ['-Cforce-frame-pointers=yes', '-Zuse-sync-unwind=yes']
 /** Without these the file would name the folder that it was built in. */
 const MACOS = ['-Clink-arg=-Wl,-S', '-Clink-arg=-Wl,-install_name,@rpath/dsh_task_control.node']
 
 /** The addons that dist/ ships. */
 export const targets: Target[] = [
-  { platform: 'linux-x64', triple: 'x86_64-unknown-linux-gnu', glibc: '2.17', rustFlags: LINUX },
-  { platform: 'linux-arm64', triple: 'aarch64-unknown-linux-gnu', glibc: '2.17', rustFlags: LINUX },
-  {
-    platform: 'linux-x64-musl',
-    triple: 'x86_64-unknown-linux-musl',
-    rustFlags: [...LINUX, '-Ctarget-feature=-crt-static'],
-  },
+  { platform: 'linux-x64', triple: 'x86_64-unknown-linux-gnu', glibc: '2.17', rustFlags: [] },
+  { platform: 'linux-arm64', triple: 'aarch64-unknown-linux-gnu', glibc: '2.17', rustFlags: [] },
+  { platform: 'linux-x64-musl', triple: 'x86_64-unknown-linux-musl', rustFlags: ['-Ctarget-feature=-crt-static'] },
   { platform: 'darwin-arm64', triple: 'aarch64-apple-darwin', rustFlags: MACOS },
   { platform: 'darwin-x64', triple: 'x86_64-apple-darwin', rustFlags: MACOS },
   { platform: 'win32-x64', triple: 'x86_64-pc-windows-gnullvm', rustFlags: [] },

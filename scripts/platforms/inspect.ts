@@ -4,7 +4,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { cacheDir, root } from '../lib/paths.ts'
 import { Failure, outputOf } from '../lib/run.ts'
-import { OLDEST_MACOS, SIZE_LIMIT } from '../lib/targets.ts'
+import { OLDEST_MACOS } from '../lib/targets.ts'
 
 /** In the words of llvm-objdump. */
 const FORMATS: Record<string, string> = {
@@ -17,8 +17,11 @@ const FORMATS: Record<string, string> = {
 }
 
 /** The libraries that come with each system. Wine has more than Windows does, so a run there does not show this. */
-const SYSTEM_LIBRARY =
-  /^(lib(c|m|dl|pthread)\.so|ld-linux|\/usr\/lib\/|\/System\/|(api-ms-win-.*|kernel32|ntdll|advapi32|userenv|ws2_32|bcryptprimitives)\.dll$)/i
+const SYSTEM_LIBRARIES = [
+  /^(lib(c|m|dl|pthread)\.so|ld-linux)/,
+  /^(\/usr\/lib|\/System)\//,
+  /^(api-ms-win-.*|kernel32|ntdll|advapi32|userenv|ws2_32|bcryptprimitives|shell32|ole32|combase)\.dll$/i,
+]
 
 function insist(isMet: unknown, complaint: string): asserts isMet {
   if (!isMet) throw new Failure(`The addon ${complaint}.`)
@@ -39,11 +42,12 @@ export function inspect(platform: string, path: string): string {
   insist(format === FORMATS[platform], `is ${format}, not ${FORMATS[platform]}`)
   const libraries = [...headers.matchAll(/(?:NEEDED|DLL Name:|LC_LOAD_DYLIB\s+cmdsize \d+\s+name)\s+(\S+)/g)]
   insist(libraries.length > 0, 'names no library')
-  for (const [, library] of libraries) insist(SYSTEM_LIBRARY.test(library!), `needs ${library}`)
+  for (const [, library] of libraries) {
+    insist(SYSTEM_LIBRARIES.some((known) => known.test(library!)), `needs ${library}`)
+  }
 
   const more = platform.startsWith('darwin') ? inspectForMacOS(path, bytes, headers) : newestGlibc(headers)
-  const size = `${bytes.length} bytes${bytes.length > SIZE_LIMIT ? ' (OVER THE TARGET)' : ''}`
-  return [size, format, ...more].join(', ')
+  return [`${bytes.length} bytes`, format, ...more].join(', ')
 }
 
 function newestGlibc(headers: string): string[] {
