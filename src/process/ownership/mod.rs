@@ -6,6 +6,8 @@
 
 mod kin;
 pub mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{HashMap, HashSet};
 use std::iter;
@@ -52,10 +54,15 @@ impl<P: Probe> Judge<'_, P> {
         let proofs = self.kin.all().filter(|(row, _)| proves(row));
         let mut calls: HashSet<_> = proofs.map(|(row, mark)| (mark, row.process.session)).collect();
         // Without proof only a mark's first session can be the call's, as every other one came out of that.
-        let mut firsts = HashMap::new();
-        for (Row { process, .. }, mark) in self.kin.all() {
-            let first = firsts.entry(mark).or_insert(process.session);
-            *first = process.session.min(*first);
+        let mut oldest_first: Vec<_> = self.kin.all().collect();
+        oldest_first.sort_unstable_by_key(|(row, _)| row.process.identity);
+        let (mut oldest, mut firsts) = (HashMap::new(), HashMap::new());
+        for (row, mark) in oldest_first {
+            let has_pid_of_next_round = row.pid() < *oldest.entry(mark).or_insert(row.pid());
+            let first = firsts.entry(mark).or_insert(row.process.session);
+            if !has_pid_of_next_round {
+                *first = row.process.session.min(*first);
+            }
         }
         for (mark, _) in &calls {
             firsts.remove(mark);

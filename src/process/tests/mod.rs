@@ -2,6 +2,7 @@
 
 mod ending;
 mod finding;
+mod servers;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
