@@ -6,17 +6,26 @@ use std::collections::HashMap;
 use super::ownership::table::Probe;
 use super::system::{self, Channel, Pid, Process, Sockets};
 
+pub type Listeners = HashMap<Pid, Option<Vec<Channel>>>;
+
 pub struct SystemProbe<'a> {
     ancestors: &'a [Process],
     sockets: RefCell<Sockets>,
-    listeners: RefCell<HashMap<Pid, Option<Vec<Channel>>>>,
+    listeners: RefCell<&'a mut Listeners>,
+    outputs: RefCell<HashMap<Pid, Option<Channel>>>,
     adopters: RefCell<HashMap<Pid, bool>>,
 }
 
 impl<'a> SystemProbe<'a> {
     /// Any ancestor of the host may have asked to adopt the orphans below it, which does not show.
-    pub fn new(ancestors: &'a [Process]) -> Self {
-        Self { ancestors, sockets: RefCell::default(), listeners: RefCell::default(), adopters: RefCell::default() }
+    pub fn new(ancestors: &'a [Process], known: &'a mut Listeners) -> Self {
+        Self {
+            ancestors,
+            sockets: RefCell::default(),
+            listeners: known.into(),
+            outputs: RefCell::default(),
+            adopters: RefCell::default(),
+        }
     }
 }
 
@@ -26,7 +35,7 @@ impl Probe for SystemProbe<'_> {
     }
 
     fn output_pipe(&self, pid: Pid) -> Option<Channel> {
-        system::output_pipe(pid)
+        *self.outputs.borrow_mut().entry(pid).or_insert_with(|| system::output_pipe(pid))
     }
 
     fn adopts_orphans(&self, pid: Pid) -> bool {

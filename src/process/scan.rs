@@ -6,7 +6,7 @@ use std::{iter, mem};
 
 use super::memory::{Memory, Note};
 use super::ownership::table::{Claim, Mark, Row, Standing, Table};
-use super::probe::SystemProbe;
+use super::probe::{Listeners, SystemProbe};
 use super::system::{self, Identity, Pid, Process, Signal, State};
 use super::{environment, ownership};
 
@@ -51,6 +51,8 @@ pub struct Scan<'a> {
     listed: HashSet<Pid>,
     table: Table,
     members: HashMap<Pid, Member>,
+    /// What was learnt of the members that have stood still since.
+    listeners: Listeners,
     second_looks: usize,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Scan<'a> {
             listed: HashSet::new(),
             table: Table::new(),
             members: HashMap::new(),
+            listeners: Listeners::new(),
             second_looks: 0,
         }
     }
@@ -130,7 +133,10 @@ impl<'a> Scan<'a> {
         let pids = system::list();
         let earlier = mem::replace(&mut self.listed, pids.iter().copied().collect());
         self.table.retain(|pid, _| self.listed.contains(pid));
+        let is_still = |member: &Member| member.process.state == State::Stopped;
+        self.listeners.retain(|pid, _| self.members.get(pid).is_some_and(is_still));
         self.read_members_again();
+        self.listeners.retain(|pid, _| self.members.get(pid).is_some_and(is_still));
 
         let noted: HashSet<_> = self.notes.keys().map(|identity| identity.pid).collect();
         let mut unread: HashMap<Pid, Vec<Pid>> = HashMap::new();
@@ -145,11 +151,16 @@ impl<'a> Scan<'a> {
                 None => missed |= !self.read(pid),
             }
         }
-        let mut has_grown = self.judge(&host);
-        // An earlier host's command may have started a session without the mark.
-        while let Some(session) = unread.keys().copied().find(|session| self.members.contains_key(session)) {
-            unread.remove(&session).into_iter().flatten().for_each(|pid| missed |= !self.read(pid));
+        let mut has_grown = false;
+        loop {
             has_grown |= self.judge(&host);
+            // A command may have started a session without the mark.
+            let kindred = unread.extract_if(|session, _| self.members.contains_key(session));
+            let pids: Vec<_> = kindred.flat_map(|(_, pids)| pids).collect();
+            if pids.is_empty() {
+                break;
+            }
+            pids.into_iter().for_each(|pid| missed |= !self.read(pid));
         }
         self.second_looks += usize::from(missed);
         Pass { has_grown, has_missed_some: missed && self.second_looks <= SECOND_LOOKS }
@@ -169,15 +180,15 @@ impl<'a> Scan<'a> {
         });
     }
 
-    /// Most of a machine is in sessions whose leader has no mark and is older than the host. Only the leader is read.
+    /// Nothing is a mark's own under a leader that does not stem from it, so of most sessions only the leader is read.
     fn is_of_strangers(&mut self, session: Pid, host: &Process) -> bool {
-        let is_stranger = |leader: &Row| match leader.claim {
+        let is_stranger = |Row { process, claim, .. }: Row| match claim {
             Claim::Mark(_) => false,
-            Claim::Silent => system::output_pipe(session).is_none(),
-            Claim::Foreign | Claim::Unmarked => true,
+            Claim::Foreign => true,
+            Claim::Unmarked => process.parent != host.identity.pid,
+            Claim::Silent => host.identity.is_younger_than(process.identity) && system::output_pipe(session).is_none(),
         };
-        let is_old = |leader: &Row| host.identity.is_younger_than(leader.process.identity);
-        session == 0 || (self.read(session) && is_old(&self.table[&session]) && is_stranger(&self.table[&session]))
+        session == 0 || (self.read(session) && is_stranger(self.table[&session]))
     }
 
     /// Puts it into the table, unless it has ended.
@@ -217,7 +228,8 @@ impl<'a> Scan<'a> {
     /// Tells whether a process has become a mark's own.
     fn judge(&mut self, host: &Process) -> bool {
         let mut has_grown = false;
-        for (pid, (mark, standing)) in ownership::judge(&self.table, host, &SystemProbe::new(&self.lineage[1..])) {
+        let probe = SystemProbe::new(&self.lineage[1..], &mut self.listeners);
+        for (pid, (mark, standing)) in ownership::judge(&self.table, host, &probe) {
             let process = self.table[&pid].process;
             let new = Member { process, mark, standing: Standing::Doubtful, signalled: None, refused: false };
             let member = self.members.entry(pid).or_insert(new);

@@ -1,6 +1,7 @@
 //! Linux: which sockets a process holds, and which of them listen.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -14,24 +15,26 @@ pub struct Sockets(HashMap<(PathBuf, &'static str), HashMap<Channel, bool>>);
 
 impl Sockets {
     pub fn listeners(&mut self, pid: Pid) -> Option<Vec<Channel>> {
-        let (Ok(network), Ok(files)) =
-            (fs::read_link(format!("/proc/{pid}/ns/net")), fs::read_dir(format!("/proc/{pid}/fd")))
-        else {
-            let stat = Stat::read(&format!("/proc/{pid}/stat"));
-            return stat.is_none_or(|stat| stat.number(MEMORY_SIZE) == Some(0)).then(Vec::new);
+        self.look(pid).or_else(|| {
+            let has_ended =
+                Stat::read(&format!("/proc/{pid}/stat")).is_none_or(|stat| stat.number(MEMORY_SIZE) == Some(0));
+            has_ended.then(Vec::new)
+        })
+    }
+
+    fn look(&mut self, pid: Pid) -> Option<Vec<Channel>> {
+        // The folder may be listed where its links may not be read, but then neither may this one.
+        let network = fs::read_link(format!("/proc/{pid}/ns/net")).ok()?;
+        let files = fs::read_dir(format!("/proc/{pid}/fd")).ok()?;
+        let sockets = files.flatten().filter_map(|file| channel(&file.path(), &["socket"]));
+        let mut says = |name, socket: &Channel| match self.0.entry((network.clone(), name)) {
+            Entry::Occupied(table) => table.get().get(socket).copied(),
+            Entry::Vacant(place) => place.insert(read_table(pid, name)?).get(socket).copied(),
         };
-        let mut listens = |socket: &Channel| {
-            // The TCP tables are slow to read, and most sockets are the Unix ones that carry a command's output.
-            let mut says = |name| {
-                let key = (network.clone(), name);
-                if !self.0.contains_key(&key) {
-                    self.0.insert(key.clone(), read_table(pid, name)?);
-                }
-                self.0[&key].get(socket).copied()
-            };
-            ["unix", "tcp", "tcp6"].into_iter().find_map(&mut says) == Some(true)
-        };
-        Some(files.flatten().filter_map(|file| channel(&file.path(), &["socket"])).filter(&mut listens).collect())
+        // The TCP tables are slow to read, and most sockets are the Unix ones that carry a command's output.
+        let listens =
+            |socket: &_| ["unix", "tcp", "tcp6"].into_iter().find_map(|name| says(name, socket)) == Some(true);
+        Some(sockets.filter(listens).collect())
     }
 }
 

@@ -117,6 +117,7 @@ fn escapees_are_frozen_and_killed() {
         format!("trap '' TERM HUP; {WAITER}"),
         format!("env -i setsid {WAITER}"),
         format!("(env -i {WAITER} &)"),
+        format!("env -u {VARIABLE} setsid bash -c '\"$@\"; true' - {WAITER}"),
     ] {
         let mut call = Call::start(&format!("{escape}; read line"));
         let escapee = call.printed_pid();

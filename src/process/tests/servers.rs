@@ -17,6 +17,12 @@ fn start(script: &str) -> Call {
     Call::start(&format!("exec 4>&1; {script}"))
 }
 
+/// It prints its pid, and listens once it has read a line.
+fn start_late_listener() -> Call {
+    let wait = r"os.write(4, b'%d\n' % os.getpid()); os.read(3, 1)";
+    start(&format!("setsid {} >/dev/null; true", listener(wait, TCP)))
+}
+
 fn left_alone(call: &Call) -> Vec<Pid> {
     call.find().left_alone.iter().map(|left| left.pid.cast_signed()).collect()
 }
@@ -77,8 +83,7 @@ fn a_daemon_that_forked_twice_is_spared_after_its_call_has_ended() {
 
 #[test]
 fn a_process_that_listens_after_it_was_remembered_is_spared() {
-    let wait = r"os.write(4, b'%d\n' % os.getpid()); os.read(3, 1)";
-    let mut call = start(&format!("setsid {} >/dev/null; true", listener(wait, TCP)));
+    let mut call = start_late_listener();
     let server = call.printed_pid();
     assert_eq!(call.freeze(), stopped(2));
     wake(&[&call.mark], &call.memory);
@@ -89,8 +94,7 @@ fn a_process_that_listens_after_it_was_remembered_is_spared() {
 
 #[test]
 fn a_process_that_listens_between_the_look_and_the_signal_is_let_go() {
-    let wait = r"os.write(4, b'%d\n' % os.getpid()); os.read(3, 1)";
-    let mut call = start(&format!("setsid {} >/dev/null; true", listener(wait, TCP)));
+    let mut call = start_late_listener();
     let server = call.printed_pid();
     let mark = call.mark.clone();
     let marks = [&*mark];
