@@ -17,7 +17,16 @@ changes: Record<string, string | number | boolean | null>, };
 
 export type AfterRestart = "pause" | "continue";
 
-export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "isBusy", session: string, } | { "kind": "isHeld", session: string, } | { "kind": "hasJobs", session: string, } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "command", session: string, input: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
+export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
+
+/**
+ * As a URL has them.
+ */
+export type Authority = { hostname: string,
+/**
+ * With the port.
+ */
+host: string, };
 
 export type Awaited = { kind: AwaitedKind, sessionId: string,
 /**
@@ -105,6 +114,27 @@ detail: string,
  */
 detailOmitted: number, };
 
+/**
+ * Where a request comes from, on a DSH that does not guard a plugin's route itself.
+ */
+export type Caller = {
+/**
+ * The `Host` header. Null when it is missing or names no host.
+ */
+target: Authority | null,
+/**
+ * The host and port of the `Origin` header. Empty when it names none.
+ */
+origin: string | null,
+/**
+ * The `Sec-Fetch-Site` header.
+ */
+site: string | null,
+/**
+ * The hosts that DSH is told to trust, each as it was written and as it was read.
+ */
+trusted: Array<[string, Authority | null]>, };
+
 export type CancelOptions = {
 /**
  * Also drops the queued messages.
@@ -170,7 +200,7 @@ session: string, provider: string | null, model: string | null, system: string, 
 
 export type DshWorkspace = { id: string, path: string, title: string, };
 
-export type Effect = { "kind": "release", ticket: number, verdict: Verdict, } | { "kind": "resolve", ticket: number, value: unknown, } | { "kind": "cutRequest", agent: string, } | { "kind": "killCall", agent: string, callId: string, } | { "kind": "killJob", agent: string, jobId: string, note: string, } | { "kind": "ask", agent: string, ticket: number, query: Query, } | { "kind": "stopExternal", agent: string, parent: string, } | { "kind": "endTurn", agent: string, keepInbox: boolean, } | { "kind": "setGoal", agent: string, armed: boolean, } | { "kind": "place", agent: string, mail: Mail, index: number, } | { "kind": "drop", agent: string, messageId: string, } | { "kind": "lead", agent: string, messageId: string, } | { "kind": "note", agent: string, text: string, wake: boolean, } | { "kind": "load", agent: string, } | { "kind": "readLog", agent: string, since: number, } | { "kind": "timer", agent: string, ms: number, at: number, } | { "kind": "pace", ms: number, } | { "kind": "expire", ticket: number, ms: number, } | { "kind": "save" } | { "kind": "signal" } | { "kind": "survey" } | { "kind": "checkExistence", sessions: Array<string>, } | { "kind": "changed", sessions: Array<string>, } | { "kind": "ended", agent: string, cancelled: boolean, } | { "kind": "languageChanged" } | { "kind": "settingsChanged" } | { "kind": "warn", text: string, };
+export type Effect = { "kind": "release", ticket: number, verdict: Verdict, } | { "kind": "resolve", ticket: number, value: unknown, } | { "kind": "cutRequest", agent: string, } | { "kind": "killCall", agent: string, callId: string, } | { "kind": "killJob", agent: string, jobId: string, note: string, } | { "kind": "ask", agent: string, ticket: number, query: Query, } | { "kind": "stopExternal", agent: string, parent: string, } | { "kind": "endTurn", agent: string, keepInbox: boolean, } | { "kind": "setGoal", agent: string, armed: boolean, } | { "kind": "place", agent: string, mail: Mail, index: number, } | { "kind": "drop", agent: string, messageId: string, } | { "kind": "lead", agent: string, messageId: string, } | { "kind": "note", agent: string, text: string, wake: boolean, } | { "kind": "load", agent: string, } | { "kind": "readLog", agent: string, since: number, } | { "kind": "timer", agent: string, ms: number, at: number, } | { "kind": "pace", ms: number, } | { "kind": "expire", ticket: number, ms: number, } | { "kind": "save" } | { "kind": "signal" } | { "kind": "survey" } | { "kind": "checkExistence", sessions: Array<string>, } | { "kind": "changed", sessions: Array<string>, } | { "kind": "ended", agent: string, cancelled: boolean, } | { "kind": "languageChanged" } | { "kind": "settingsChanged" };
 
 export type Ending = "cutShort" | "stopped" | "byItself";
 
@@ -420,7 +450,7 @@ export type PlanAnswer = { reply: Reply,
  */
 view: PlanView, };
 
-export type PlanJob = { "route": { body: string, } } | { "command": { session: string, input: string, isLongForm: boolean, } } | { "tool": { session: string, name: string, arguments: string, } } | { "ended": { session: string, cancelled: boolean, } } | { "subagentIdle": { session: string, parent: string, } };
+export type PlanJob = { "route": { body: string, } } | { "command": { session: string, input: string, isLongForm: boolean, } } | { "tool": { session: string, name: string, arguments: string, } } | { "ended": { session: string, cancelled: boolean, isHeadless: boolean, } } | { "subagentIdle": { session: string, parent: string, isHeadless: boolean, } };
 
 /**
  * A body of `POST /api/task-control` that has `plan` in place of `action`.

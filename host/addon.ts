@@ -7,18 +7,20 @@ import type { CommandRegistry, Context, Disposer } from './dsh/types.ts'
 import type { Planner } from './planning/addon.ts'
 import type { TaskControl } from './service.ts'
 
-/** The result of a chore, for `finish`. */
+/** The result of background work, for `finish`. */
 export type Finished = { readonly __brand: 'Finished' }
 
 /** Events, gates, effects and the start-up travel as JSON text of the generated types. */
 export interface Core {
-  readonly shortCommands: string[]
   /** The environment variable that holds a command's mark. */
   readonly markVariable: string
   tell(agent: string, event: string): void
   /** Null lets the agent pass. */
   gate(agent: string, gate: string): Verdict | Promise<Verdict> | null
   route(body: string): Promise<RouteAnswer>
+  /** Takes a `Caller` as JSON text. */
+  admits(caller: string): boolean
+  refuseBody(contentType: string, size: number): [status: number, error: string] | null
   tick(): void
   expire(ticket: number): void
   save(): [written: Promise<Finished>, agents: string[]] | null
@@ -38,6 +40,7 @@ export interface Core {
 export interface Port {
   perform(effects: string): void
   wait(ticket: number): Promise<unknown>
+  log(level: keyof Context['logger'], text: string): void
 }
 
 export interface Addon {

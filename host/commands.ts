@@ -1,4 +1,4 @@
-// Decides where the commands are registered, so that another plugin can always have a short name.
+// Registers the commands so that another plugin can always have a short name.
 //
 // A second global command of one name throws in the plugin that comes later. Ours are therefore registered on each
 // session's agent, where they collide with nothing, and only while nobody else offers the name.
@@ -6,7 +6,8 @@ import { parentOf } from './dsh/sessions.ts'
 import type { Agent, CommandRegistry, Context, Disposer } from './dsh/types.ts'
 
 export interface Commands {
-  short: string[]
+  /** The short names to offer. */
+  free(isTaken: (name: string) => boolean): string[]
   register(registry: CommandRegistry, name: string): Disposer
   /** Is given the function that registers everything afresh. */
   onStale?(refresh: () => void): void
@@ -16,16 +17,16 @@ export function mountCommands(outer: Context, commands: Commands): void {
   outer.inject(['commands'], (ctx) => {
     const mounted = new Map<Agent, Disposer[]>()
     let unregisterLong: Disposer | undefined
-    let taken = takenNames()
+    let offered = freeNames()
 
-    function takenNames(): string {
-      return commands.short.filter((name) => ctx.commands.find(undefined, name)).join()
+    function freeNames(): string {
+      return commands.free((name) => Boolean(ctx.commands.find(undefined, name))).join()
     }
 
     function mount(agent: Agent): void {
       const registry = agent.ctx.get('commands')
       if (!registry || parentOf(agent)) return
-      const free = commands.short.filter((name) => !registry.find(agent, name))
+      const free = commands.free((name) => Boolean(registry.find(agent, name)))
       mounted.set(
         agent,
         free.map((name) => commands.register(registry, name)),
@@ -56,9 +57,9 @@ export function mountCommands(outer: Context, commands: Commands): void {
     ctx.on('agent/created', ({ agent }) => mountQuietly(agent))
     ctx.on('agent/disposed', ({ agent }) => void mounted.delete(agent))
     ctx.on('commands/change', () => {
-      const before = taken
-      taken = takenNames()
-      if (taken !== before) refresh()
+      const before = offered
+      offered = freeNames()
+      if (offered !== before) refresh()
     })
     ctx.effect(() => {
       commands.onStale?.(refresh)

@@ -22,13 +22,13 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     case 'pace':
       return link.after(effect.ms, () => link.core.tick())
     case 'signal':
-      return void link.chores.signal()
+      return void link.background.signal()
     case 'ask':
       return link.core.reply(effect.ticket, link.guard(() => lookUp(ctx, effect.agent, effect.query)) ?? [])
     case 'save':
-      return void link.chores.save()
+      return void link.background.save()
     case 'survey':
-      return void link.chores.once('survey')
+      return void link.background.once('survey')
     case 'changed':
       return link.subscribers.notify(effect.sessions)
     case 'languageChanged':
@@ -37,8 +37,6 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
       return link.onSettingsChanged?.()
     case 'ended':
       return link.onEnded?.(effect.agent, effect.cancelled)
-    case 'warn':
-      return link.warn(effect.text)
     case 'cutRequest':
       return link.connections.get(effect.agent)?.cut()
     case 'killCall':
@@ -46,7 +44,7 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     case 'stopExternal':
       return ctx.get('subagents')?.interrupt(effect.agent, { kind: 'user', parentSessionId: effect.parent })
     case 'load':
-      return link.chores.load(effect.agent)
+      return link.background.load(effect.agent)
     case 'checkExistence':
       return void reportDeleted(ctx, link, effect.sessions).catch(link.warn)
     default: {

@@ -14,7 +14,7 @@ import { gateSteps } from './hooks/steps.ts'
 import { Link } from './link.ts'
 import { explainAbsence } from './off.ts'
 import { withTasksCommand } from './planning/command.ts'
-import { isPlanRequest, mountPlanning } from './planning/index.ts'
+import { mountPlanning } from './planning/index.ts'
 import { mountRoute } from './route.ts'
 import { closeWithHost } from './shutdown.ts'
 
@@ -50,21 +50,20 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
   followProcesses(ctx, link)
   link.core.provide(ctx, link.subscribers.subscribe)
   const planning = mountPlanning(ctx, addon, link)
-  const commands: Commands = {
-    short: link.core.shortCommands,
+  const commands: Omit<Commands, 'free'> = {
     register: (registry, command) => link.core.registerCommand(registry, command),
     onStale: (refresh) => (link.onLanguageChanged = refresh),
   }
   mountCommands(ctx, withTasksCommand(commands, planning))
-  mountRoute(ctx, async (body) => {
-    if (isPlanRequest(body)) return { answer: await planning.run({ route: { body } }), status: 200 }
+  mountRoute(ctx, link.core, async (body) => {
+    if (planning.planner.takes(body)) return { answer: await planning.run({ route: { body } }), status: 200 }
     const answer = await link.core.route(body)
     return { answer, status: answer.snapshot === null && answer.reply !== null ? 400 : 200 }
   })
 
-  void link.chores.once('thawAbandoned')
+  void link.background.once('thawAbandoned')
   // Only a profile with a page can open stored sessions, and only once all its plugins are there.
   ctx.inject(['connection'], () => {
-    Promise.resolve(ctx.get('loader')?.await()).then(() => link.chores.once('findDue'), link.warn)
+    Promise.resolve(ctx.get('loader')?.await()).then(() => link.background.once('findDue'), link.warn)
   })
 }

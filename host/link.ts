@@ -1,7 +1,7 @@
 // The line to the addon. It owns the promises, timers and signals that the addon's effects refer to.
 import type { Effect, Gate, HostEvent, Startup, Verdict } from '../generated/types.ts'
 import type { Addon, Core } from './addon.ts'
-import { Chores } from './chores.ts'
+import { Background } from './background.ts'
 import type { Context } from './dsh/types.ts'
 import { perform } from './effects.ts'
 import type { Connection } from './hooks/connection.ts'
@@ -11,7 +11,7 @@ const PASS: Verdict = { kind: 'pass' }
 
 export class Link {
   readonly core: Core
-  readonly chores: Chores
+  readonly background: Background
   readonly subscribers: Subscribers
   /** By agent: carries its model request. */
   readonly connections = new Map<string, Connection>()
@@ -35,8 +35,9 @@ export class Link {
         else this.#perform(effects)
       },
       wait: (ticket) => new Promise((resolve) => this.#waits.set(ticket, { resolve })),
+      log: (level, text) => ctx.logger[level]('%s', `task-control: ${text}`),
     })
-    this.chores = new Chores(ctx, this)
+    this.background = new Background(ctx, this)
     this.subscribers = new Subscribers(this.warn)
   }
 

@@ -1,37 +1,38 @@
 // `POST /api/task-control`: reads the body, within its limit.
 import type { RouteAnswer } from '../generated/types.ts'
-import { registerRoute, type RouteRequest, type RouteResponse } from './dsh/route.ts'
+import type { Core } from './addon.ts'
+import { registerRoute, type RouteResponse } from './dsh/route.ts'
 import type { Context } from './dsh/types.ts'
 
-const BODY_LIMIT = 1024 * 1024
+const PATH = '/api/task-control'
 
-export function mountRoute(ctx: Context, answer: (body: string) => Promise<RouteResponse>): void {
-  registerRoute(ctx, '/api/task-control', async (request) => {
-    // A page of another site can send other types without asking the server first.
-    if (request.contentType?.split(';')[0]?.trim().toLowerCase() !== 'application/json') {
-      return refusal(415, 'The content type must be application/json.')
-    }
-    try {
-      const body = await readBody(request)
-      return body === undefined ? refusal(413, 'The body is larger than 1 MiB.') : await answer(body)
-    } catch (error) {
-      return refusal(500, String(error))
-    }
+export function mountRoute(ctx: Context, core: Core, answer: (body: string) => Promise<RouteResponse>): void {
+  registerRoute(ctx, PATH, {
+    admits: (caller) => core.admits(JSON.stringify(caller)),
+    async handle({ contentType = '', body }) {
+      try {
+        const chunks: Uint8Array[] = []
+        let size = 0
+        let refused = core.refuseBody(contentType, size)
+        for await (const chunk of refused ? [] : body) {
+          refused = core.refuseBody(contentType, (size += chunk.length))
+          if (refused) break
+          chunks.push(chunk)
+        }
+        return refused ? refusal(...refused) : await answer(new TextDecoder().decode(Buffer.concat(chunks)))
+      } catch (error) {
+        return refusal(500, String(error))
+      }
+    },
   })
 }
 
-export function refusal(status: number, error: string): RouteResponse {
-  const answer: RouteAnswer = { reply: { ok: false, error }, snapshot: null }
-  return { status, answer }
+/** For when there is no addon to check a caller. It reads nothing, and changes nothing. */
+export function mountRefusingRoute(ctx: Context, reason: (isChecked: boolean) => string): void {
+  registerRoute(ctx, PATH, { admits: () => true, handle: async ({ isCheckedByDsh }) => refusal(503, reason(isCheckedByDsh)) })
 }
 
-async function readBody({ body }: RouteRequest): Promise<string | undefined> {
-  const chunks: Uint8Array[] = []
-  let size = 0
-  for await (const chunk of body) {
-    size += chunk.length
-    if (size > BODY_LIMIT) return undefined
-    chunks.push(chunk)
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks))
+function refusal(status: number, error: string): RouteResponse {
+  const answer: RouteAnswer = { reply: { ok: false, error }, snapshot: null }
+  return { status, answer }
 }

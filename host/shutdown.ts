@@ -25,7 +25,7 @@ export function* closeWithHost(ctx: Context, link: Link, onClosing: (done: Promi
     const timeout = new Promise<void>((resolve) => link.after(WIND_DOWN_MS, resolve))
     await Promise.race([Promise.allSettled(ended.map(windDown)), timeout])
     await setImmediate()
-    await Promise.all([link.chores.save(), link.chores.signal()])
+    await Promise.all([link.background.save(), link.background.signal()])
     link.release()
   }
 

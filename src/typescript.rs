@@ -37,6 +37,7 @@ fn the_typescript_types_are_current() {
         ($($root:ty),* $(,)?) => { $(all.visit::<$root>();)* };
     }
     with_all_they_use![
+        crate::api::admission::Caller,
         host::Effect,
         host::Event,
         host::Gate,

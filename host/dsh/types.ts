@@ -260,7 +260,7 @@ export interface Fiber {
 
 export interface Context extends Pick<Services, 'agents'> {
   fiber: Fiber
-  logger: { warn(format: string, text: string): void }
+  logger: Record<'error' | 'warn' | 'info', (format: string, text: string) => void>
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject<Name extends keyof Services>(names: Name[], plugin: (ctx: Context & Pick<Services, Name>) => void): unknown
   on<Name extends keyof Events>(

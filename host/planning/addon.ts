@@ -2,7 +2,7 @@
 import type { Ask, PlanAnswer } from '../../generated/types.ts'
 
 /** What a job says, as JSON text. It asks one thing at a time, and `done` comes last. */
-export type JobMessage = { ask: Ask } | { news: string } | { done: PlanAnswer }
+export type JobMessage = { ask: Ask } | { done: PlanAnswer }
 
 export interface Line {
   answer(json: string): void
@@ -10,15 +10,13 @@ export interface Line {
 }
 
 export interface Planner {
-  start(job: string, listener: (message: string) => void): Line
-  announce(topic: string): void
-  /** Whether another host is running the task. The core shows such a task as idle. */
-  runsElsewhere(session: string): boolean
+  /** Null for a job that has nothing to do. The listener gets null for what the job tells the core. */
+  start(job: string, listener: (message: string | null) => void): Line | null
+  takes(body: string): boolean
+  freeCommands(isTaken: (name: string) => boolean): string[]
   command(): [name: string, description: string, hint: string]
   /** What follows `tasks` in the input of `/task-control`. */
   withinLongForm(input: string): string | null
   /** A list of `ToolSchema` as JSON text. */
-  boardTools(): string
-  /** `Settings` as JSON text. */
-  settings(): string
+  freeTools(isTaken: (name: string) => boolean): string
 }

@@ -6,14 +6,9 @@ import { readTurns } from '../dsh/planning/turns.ts'
 import { dshOf, type FullAgent } from '../dsh/planning/types.ts'
 import { loadAgent } from '../dsh/sessions.ts'
 import type { Agent, Context } from '../dsh/types.ts'
-import type { Link } from '../link.ts'
-import type { TaskControl } from '../service.ts'
-import type { Planner } from './addon.ts'
 
 export interface Asker {
   ctx: Context
-  link: Link
-  planner: Planner
   /** Fires when the plugin is unloaded. */
   unloaded: AbortSignal
   /** The agent that the job is about. A subagent is disposed of as soon as it is idle. */
@@ -21,7 +16,7 @@ export interface Asker {
 }
 
 export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
-  const { ctx, link, unloaded } = asker
+  const { ctx, unloaded } = asker
   // A start that the unload cuts short still puts its session away.
   if (ask.kind !== 'discard') unloaded.throwIfAborted()
   switch (ask.kind) {
@@ -31,21 +26,12 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
     }
     case 'workspaces':
       return (dshOf(ctx).get('workspaceRegistry')?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }))
-    case 'isBusy':
-      if (taskControl(ctx).state(ask.session).phase !== 'idle') return true
-      return !ctx.agents.get(ask.session) && asker.planner.runsElsewhere(ask.session)
-    case 'isHeld':
-      return taskControl(ctx).state(ask.session).pause !== null
-    case 'hasJobs':
-      return taskControl(ctx).state(ask.session).jobs.length > 0
     case 'turns':
       return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars, ask.withOpen)
     case 'complete':
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded)
     case 'createSession':
       return createSessionLike(ctx, await agentOf(asker, ask.like), ask.cwd, ask.title)
-    case 'command':
-      return command(link, ask.session, ask.input)
     case 'prompt':
       return prompt(ctx, await agentOf(asker, ask.session), ask.text, ask.background)
     case 'discard':
@@ -57,13 +43,4 @@ async function agentOf({ ctx, agent }: Asker, id: string): Promise<FullAgent> {
   if (agent?.id === id) return agent as FullAgent
   if (!ctx.agents.get(id)) await loadAgent(ctx, id)
   return ctx.agents.get(id) as FullAgent
-}
-
-function taskControl(ctx: Context): TaskControl {
-  return (ctx as unknown as { get(name: 'taskControl'): TaskControl }).get('taskControl')
-}
-
-async function command(link: Link, sessionId: string, input: string): Promise<void> {
-  const { reply } = await link.core.route(JSON.stringify({ action: { op: 'command', sessionId, input } }))
-  if (reply?.ok === false) throw new Error(reply.error)
 }

@@ -11,7 +11,7 @@ import { type Jobs, toJson } from './jobs.ts'
 export function mountBoardTools(outer: Context, link: Link, jobs: Jobs): void {
   outer.inject(['tools'], (ctx) => {
     const mounted = new Map<Agent, Disposer[]>()
-    let enabled: ToolSchema[] = []
+    let isMounted = false
     let offered: ToolSchema[] = []
 
     function taskOf(agent: Agent): string {
@@ -45,22 +45,21 @@ export function mountBoardTools(outer: Context, link: Link, jobs: Jobs): void {
       for (const agent of ctx.agents.list()) mount(agent)
     }
 
-    const offerFreeNames = () => offerOnly(enabled.filter(({ name }) => !isGlobalTool(ctx, name)))
-
-    function enable(isOn: boolean): void {
-      enabled = isOn ? (JSON.parse(jobs.planner.boardTools()) as ToolSchema[]) : []
-      offerFreeNames()
+    function offerFreeNames(): void {
+      offerOnly(isMounted ? (JSON.parse(jobs.planner.freeTools((name) => isGlobalTool(ctx, name))) as ToolSchema[]) : [])
     }
 
     ctx.on('agent/created', ({ agent }) => mount(agent))
     ctx.on('agent/disposed', ({ agent }) => void mounted.delete(agent))
     onToolsChanged(ctx, offerFreeNames)
     ctx.effect(() => {
-      link.onSettingsChanged = () => enable(jobs.settings().board.enabled)
-      link.onSettingsChanged()
+      isMounted = true
+      link.onSettingsChanged = offerFreeNames
+      offerFreeNames()
       return () => {
         link.onSettingsChanged = undefined
-        enable(false)
+        isMounted = false
+        offerFreeNames()
       }
     })
   })

@@ -10,7 +10,7 @@ interface Invocation {
 
 type Handler = (invocation: Invocation) => unknown
 
-export function withTasksCommand(core: Commands, jobs: Jobs): Commands {
+export function withTasksCommand(core: Omit<Commands, 'free'>, jobs: Jobs): Commands {
   const [tasks] = jobs.planner.command()
 
   async function run({ agent, rawInput }: Invocation, isLongForm: boolean): Promise<unknown> {
@@ -27,12 +27,12 @@ export function withTasksCommand(core: Commands, jobs: Jobs): Commands {
 
   return {
     ...core,
-    short: [...core.short, tasks],
+    free: (isTaken) => jobs.planner.freeCommands(isTaken),
     register(registry, name) {
-      if (core.short.includes(name)) return core.register(registry, name)
       const [, description, hint] = jobs.planner.command()
       if (name === tasks)
         return registry.register({ name, description, input: { hint }, handler: (it) => run(it, false) })
+      if (name !== 'task-control') return core.register(registry, name)
       const register: CommandRegistry['register'] = (long) =>
         registry.register({ ...long, handler: orTasks(long.handler) })
       return core.register({ register, find: (...args) => registry.find(...args) }, name)

@@ -1,5 +1,5 @@
 // Hands planning's jobs to the addon, and answers what they ask on the way.
-import type { Ask, PlanAnswer, PlanJob, Settings } from '../../generated/types.ts'
+import type { Ask, PlanAnswer, PlanJob } from '../../generated/types.ts'
 import type { Agent } from '../dsh/types.ts'
 import type { JobMessage, Line, Planner } from './addon.ts'
 import { answer, type Asker } from './answers.ts'
@@ -8,23 +8,20 @@ export class Jobs {
   readonly planner: Planner
   readonly #asker: Asker
 
-  constructor(planner: Planner, asker: Omit<Asker, 'planner'>) {
+  constructor(planner: Planner, asker: Asker) {
     this.planner = planner
-    this.#asker = { ...asker, planner }
-  }
-
-  settings(): Settings {
-    return JSON.parse(this.planner.settings()) as Settings
+    this.#asker = asker
   }
 
   run(job: PlanJob, agent?: Agent): Promise<PlanAnswer> {
     return new Promise((resolve) => {
       const line = this.planner.start(toJson(job), (json) => {
+        if (json === null) return
         const message = JSON.parse(json) as JobMessage
         if ('done' in message) resolve(message.done)
-        else if ('news' in message) this.#asker.link.guard(() => this.planner.announce(message.news))
-        else void reply(line, { ...this.#asker, agent }, message.ask)
+        else void reply(line!, { ...this.#asker, agent }, message.ask)
       })
+      if (!line) resolve({ reply: { ok: true, text: '' }, view: null })
     })
   }
 }

@@ -359,9 +359,6 @@ pub enum Effect {
     /// The commands' descriptions are in another language now.
     LanguageChanged,
     SettingsChanged,
-    Warn {
-        text: String,
-    },
 }
 
 /// What the host knows when the plugin starts.

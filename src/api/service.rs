@@ -78,3 +78,14 @@ pub struct ToolCall {
     pub arguments: String,
     pub call_id: String,
 }
+
+/// What planning needs to know of a task.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Activity {
+    /// It runs or is paused, on any host.
+    pub is_busy: bool,
+    /// A pause has been asked for, or has landed.
+    pub is_held: bool,
+    /// One of its background jobs runs.
+    pub has_jobs: bool,
+}

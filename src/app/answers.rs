@@ -60,6 +60,9 @@ impl App {
             (Channel::Route { lang }, reply) => {
                 to_raw(&RouteAnswer { reply: Some(reply), snapshot: Some(self.snapshot(lang, watch)) })
             }
+            (Channel::Service, reply) => to_raw(&reply),
+            (Channel::Planning, Reply::Done { .. }) => to_raw(&Ok::<_, String>(())),
+            (Channel::Planning, Reply::Refused { error, .. }) => to_raw(&Err::<(), _>(error)),
             (Channel::Command { .. }, Reply::Done { text, .. }) => to_raw(&CommandResult { kind: "success", text }),
             (Channel::Command { .. }, Reply::Refused { error, .. }) => {
                 to_raw(&CommandResult { kind: "error", text: error })
@@ -71,6 +74,7 @@ impl App {
         match channel {
             Channel::Command { prefix } => self.reader(self.lang(), prefix),
             Channel::Route { lang } => self.reader(lang, "/"),
+            Channel::Service | Channel::Planning => self.reader(self.lang(), "/"),
         }
     }
 
@@ -141,10 +145,6 @@ fn is_stored(view: &TaskView) -> bool {
 
 fn unknown(session: &str) -> TaskView {
     TaskView { session_id: session.into(), ..TaskView::default() }
-}
-
-pub fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("answers are plain data")
 }
 
 fn to_raw(value: &impl Serialize) -> Box<RawValue> {

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::App;
+use crate::api::service::{Activity, Status};
+use crate::api::view::Phase;
 use crate::settings::Settings;
 
 /// A page that shows an older topic only fetches it once more.
@@ -13,8 +15,16 @@ impl App {
         self.store.folder()
     }
 
-    pub fn runs_elsewhere(&self, session: &str) -> bool {
-        self.store.runs_elsewhere(session)
+    pub fn activity(&mut self, session: &str) -> Activity {
+        self.look_up(session);
+        let state = self.state_of(session);
+        // A task that another host runs shows as idle here.
+        let runs_elsewhere = || state.status == Status::Offline && self.store.runs_elsewhere(session);
+        Activity {
+            is_busy: state.view.phase != Phase::Idle || runs_elsewhere(),
+            is_held: state.view.pause.is_some(),
+            has_jobs: !state.view.jobs.is_empty(),
+        }
     }
 
     pub fn settings(&self) -> &Settings {

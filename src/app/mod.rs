@@ -1,7 +1,7 @@
-//! Joins the state machine, the store and the settings. Every way in ends in `App::execute`.
+//! Joins the state machine, the store and the settings. Every way in ends in `App::respond`.
 
 mod answers;
-mod chores;
+mod background;
 mod features;
 #[cfg(test)]
 mod fuzz;
@@ -15,8 +15,7 @@ use std::collections::HashSet;
 use std::mem;
 use std::sync::Arc;
 
-pub use self::answers::to_json;
-pub use self::chores::{Chore, ChoreResult};
+pub use self::background::{Work, WorkResult};
 use self::preferences::Preferences;
 pub use self::requests::ServiceCall;
 use self::signals::Signaller;
@@ -60,7 +59,7 @@ struct Done {
 
 impl App {
     pub fn new(startup: Startup, now: Millis) -> Self {
-        let default_home = || std::env::home_dir().unwrap_or_default().join(".dsh");
+        let default_home = || store::home_folder().join(".dsh");
         let home = store::path_from_variable(startup.home.as_deref()).unwrap_or_else(default_home);
         let folder =
             store::path_from_variable(startup.state_dir.as_deref()).unwrap_or_else(|| home.join("task-control"));
@@ -83,8 +82,7 @@ impl App {
             closed: false,
         };
         app.engine.io.settings = app.preferences.settings();
-        let warnings = app.preferences.problems_in(app.lang()).into_iter().map(|text| Effect::Warn { text });
-        app.engine.io.effects.extend(warnings);
+        app.preferences.problems_in(app.lang()).iter().for_each(|problem| tracing::warn!("{problem}"));
         app
     }
 

@@ -26,7 +26,7 @@ impl App {
         if self.engine.saved(&write, problem.clone())
             && let Some(problem) = &problem
         {
-            self.effect(Effect::Warn { text: status::problem(self.lang(), problem) });
+            tracing::warn!("{}", status::problem(self.lang(), problem));
         }
         // With no record on disk, a long-lived host has no reason to remember the session.
         if write.record.is_none() && self.surveyed_at.is_none() {
@@ -97,7 +97,7 @@ impl App {
         let stored = has_file.then(|| self.store.read(session)).flatten();
         match stored.as_ref().map(|stored| &stored.problem) {
             None => self.store.unlock(session),
-            Some(Some(problem)) => self.effect(Effect::Warn { text: status::problem(self.lang(), problem) }),
+            Some(Some(problem)) => tracing::warn!("{}", status::problem(self.lang(), problem)),
             Some(None) => {}
         }
         self.engine.adopt(session, stored, owned);

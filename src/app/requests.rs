@@ -1,12 +1,12 @@
-//! The ways in: slash commands, the service and the route.
+//! The ways in: slash commands, the service, the route and planning. Each builds a `Request` for `App::respond`.
 
 use serde::de::DeserializeOwned;
-
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::waiters::{Channel, Wait};
 use super::{App, Done};
-use crate::api::host::{Effect, Query};
+use crate::api::host::Effect;
 use crate::api::intent::{Intent, Target};
 use crate::api::route::{Action, RouteRequest, RouteTarget};
 use crate::api::service::{Reply, TaskState};
@@ -28,25 +28,100 @@ pub enum ServiceCall {
     Cancel,
 }
 
+enum Request {
+    /// What was typed after a command's name.
+    Line {
+        session: SessionId,
+        command: Command,
+        input: String,
+    },
+    Act(Target, Intent),
+    Poll {
+        version: Option<String>,
+        watch: Vec<SessionId>,
+    },
+    Settings(Map<String, Value>),
+}
+
+/// What a caller gave that is not of the type asked for.
+#[derive(Debug, thiserror::Error)]
+#[error("{name}: {}", words::clip(&cause.to_string(), 300))]
+struct BadInput {
+    name: &'static str,
+    cause: serde_json::Error,
+}
+
+impl From<Action> for Request {
+    fn from(action: Action) -> Self {
+        let act = |target, intent| match target {
+            RouteTarget::All => Self::Act(Target::All, intent),
+            RouteTarget::SessionId(session) => Self::Act(Target::Session(session), intent),
+        };
+        match action {
+            Action::Pause { target, options } => act(target, Intent::Pause(options)),
+            Action::Resume { target, options } => act(target, Intent::Resume(options)),
+            Action::Cancel { target, options } => act(target, Intent::Cancel(options)),
+            Action::Dismiss { target } => act(target, Intent::Dismiss),
+            Action::Poll { version, watch } => Self::Poll { version, watch },
+            Action::Command { session_id, input } => {
+                Self::Line { session: session_id, command: Command::TaskControl, input }
+            }
+            Action::Settings { changes } => Self::Settings(changes),
+        }
+    }
+}
+
 impl App {
-    /// Every one of these that returns a ticket resolves it with an effect.
-    pub fn command(&mut self, session: &str, command: Command, input: &str) -> Ticket {
-        let prefix = if command == Command::TaskControl { "/task-control " } else { "/" };
-        self.run_line(session, command, input, Channel::Command { prefix })
+    /// Does what was asked, and says what the answer waits for.
+    fn respond(&mut self, channel: Channel, request: Request) -> Wait {
+        let lang = self.reader_on(channel).lang;
+        match request {
+            Request::Line { session, command, input } => match grammar::parse(command, &input, self.now()) {
+                Err(error) => self.refusal(channel, &error),
+                Ok(parsed) => {
+                    let target = if parsed.all { Target::All } else { Target::Session(session.clone()) };
+                    match parsed.intent {
+                        Intent::Limit(limits) if !limits.breakpoints.is_empty() => {
+                            Wait::Tools { agent: session, channel, target, limits }
+                        }
+                        intent => self.respond(channel, Request::Act(target, intent)),
+                    }
+                }
+            },
+            Request::Act(..) if self.closed => Wait::Reply { channel, reply: Reply::refused(mistakes::unloaded(lang)) },
+            Request::Act(target, intent) => {
+                let done = self.execute(&target, &intent);
+                if let [Done { outcome: Outcome::JobFound { owner, id }, .. }] = &done[..] {
+                    return Wait::JobOutput { agent: owner.clone(), channel, id: id.clone() };
+                }
+                Wait::Durable { channel, target, intent, done, patient: true }
+            }
+            Request::Poll { version, watch } => {
+                self.survey_soon();
+                for session in watch.iter().take(WATCH_LIMIT).filter(|_| self.unread > 0).collect::<Vec<_>>() {
+                    self.look_up(session);
+                }
+                Wait::Change { lang, version, watch }
+            }
+            Request::Settings(changes) => self.change_settings(&changes, lang),
+        }
     }
 
-    fn run_line(&mut self, session: &str, command: Command, input: &str, channel: Channel) -> Ticket {
-        let parsed = match grammar::parse(command, input, self.now()) {
-            Ok(parsed) => parsed,
-            Err(error) => return self.wait(self.refusal(channel, &error)),
-        };
-        let target = if parsed.all { Target::All } else { Target::Session(session.into()) };
-        match parsed.intent {
-            Intent::Limit(limits) if !limits.breakpoints.is_empty() => {
-                self.ask(session.into(), Query::Tools, Wait::Tools { channel, target, limits })
-            }
-            intent => self.execute_and_wait(&target, intent, channel),
-        }
+    /// An effect resolves the ticket.
+    fn respond_later(&mut self, channel: Channel, request: Request) -> Ticket {
+        let wait = self.respond(channel, request);
+        self.wait(wait)
+    }
+
+    pub fn command(&mut self, session: &str, command: Command, input: &str) -> Ticket {
+        let prefix = if command == Command::TaskControl { "/task-control " } else { "/" };
+        let request = Request::Line { session: session.into(), command, input: input.into() };
+        self.respond_later(Channel::Command { prefix }, request)
+    }
+
+    /// Runs what follows `/task-control`.
+    pub fn planning_command(&mut self, session: SessionId, input: String) -> Ticket {
+        self.respond_later(Channel::Planning, Request::Line { session, command: Command::TaskControl, input })
     }
 
     fn refusal(&self, channel: Channel, error: &grammar::Error) -> Wait {
@@ -54,25 +129,19 @@ impl App {
         Wait::Reply { channel, reply: Reply::refused(mistakes::command(lang, prefix, error)) }
     }
 
-    fn ask(&mut self, agent: SessionId, query: Query, wait: Wait) -> Ticket {
-        let ticket = self.wait(wait);
-        self.effect(Effect::Ask { agent, ticket, query });
-        ticket
-    }
-
     /// DSH's answer to `Effect::Ask`.
     pub fn take_reply(&mut self, ticket: Ticket, texts: &[String]) {
         let wait = match self.take_wait(ticket) {
-            Some(Wait::JobOutput { channel, id }) => Wait::Reply {
+            Some(Wait::JobOutput { channel, id, .. }) => Wait::Reply {
                 channel,
                 reply: replies::job_output(self.reader_on(channel).lang, &id, texts.first().map(String::as_str)),
             },
             // A breakpoint on a misspelt tool would never hold anything.
-            Some(Wait::Tools { channel, target, mut limits }) => {
+            Some(Wait::Tools { channel, target, mut limits, .. }) => {
                 let typed = &mut limits.breakpoints[0].tool;
                 if let Some(tool) = texts.iter().find(|tool| words::fold(tool) == words::fold(typed)) {
                     typed.clone_from(tool);
-                    self.execute_for(&target, Intent::Limit(limits), channel)
+                    self.respond(channel, Request::Act(target, Intent::Limit(limits)))
                 } else {
                     let nearest = words::nearest(typed, texts.iter().map(String::as_str)).map(String::from);
                     let mistake = grammar::Mistake::UnknownTool { name: words::clip(typed, 40), nearest };
@@ -85,20 +154,22 @@ impl App {
     }
 
     /// `session` and `options` are JSON text. It takes effect in memory, and does not wait for the disk.
-    pub fn service(&mut self, call: ServiceCall, session: &str, options: &str) -> Reply {
+    pub fn service(&mut self, call: ServiceCall, session: &str, options: &str) -> Box<RawValue> {
         let intent = || match call {
             ServiceCall::Pause => read_options(options).map(Intent::Pause),
             ServiceCall::Resume => read_options(options).map(Intent::Resume),
             ServiceCall::Cancel => read_options(options).map(Intent::Cancel),
         };
-        match read("sessionId", session).and_then(|session| Ok((Target::Session(session), intent()?))) {
-            Ok((target, intent)) if !self.closed => {
-                let done = self.execute(&target, &intent);
-                self.reply(self.reader(self.lang(), "/"), &target, &intent, &done)
-            }
-            Ok(_) => Reply::refused(mistakes::unloaded(self.lang())),
-            Err(cause) => Reply::refused(mistakes::bad_input(self.lang(), &cause)),
-        }
+        let channel = Channel::Service;
+        let wait = match read("sessionId", session).and_then(|id| Ok(Request::Act(Target::Session(id), intent()?))) {
+            Ok(request) => self.respond(channel, request),
+            Err(cause) => Wait::Reply { channel, reply: Reply::refused(self.bad_input(&cause)) },
+        };
+        self.answer_to(wait)
+    }
+
+    fn bad_input(&self, cause: &BadInput) -> String {
+        mistakes::bad_input(self.lang(), &cause.to_string())
     }
 
     pub fn state(&mut self, session: &str) -> TaskState {
@@ -120,72 +191,27 @@ impl App {
     pub fn route(&mut self, body: &str) -> Ticket {
         let request: RouteRequest = match read("body", body) {
             Ok(request) => request,
-            Err(cause) => return self.wait(Wait::BadBody { error: mistakes::bad_input(self.lang(), &cause) }),
+            Err(cause) => return self.wait(Wait::BadBody { error: self.bad_input(&cause) }),
         };
         let before = self.lang();
         self.preferences.ambient_lang = request.lang.unwrap_or(self.preferences.ambient_lang);
         self.announce_language(before);
         let lang = request.lang.unwrap_or_else(|| self.lang());
-        let mut execute = |target, intent| {
-            let target = match target {
-                RouteTarget::All => Target::All,
-                RouteTarget::SessionId(session) => Target::Session(session),
-            };
-            self.execute_and_wait(&target, intent, Channel::Route { lang })
-        };
-        match request.action {
-            Action::Pause { target, options } => execute(target, Intent::Pause(options)),
-            Action::Resume { target, options } => execute(target, Intent::Resume(options)),
-            Action::Cancel { target, options } => execute(target, Intent::Cancel(options)),
-            Action::Dismiss { target } => execute(target, Intent::Dismiss),
-            Action::Poll { version, watch } => {
-                self.survey_soon();
-                for session in watch.iter().take(WATCH_LIMIT).filter(|_| self.unread > 0).collect::<Vec<_>>() {
-                    self.look_up(session);
-                }
-                self.wait(Wait::Change { lang, version, watch })
-            }
-            Action::Command { session_id, input } => {
-                self.run_line(&session_id, Command::TaskControl, &input, Channel::Route { lang })
-            }
-            Action::Settings { changes } => self.change_settings(&changes, lang),
-        }
+        self.respond_later(Channel::Route { lang }, request.action.into())
     }
 
-    fn change_settings(&mut self, changes: &Map<String, Value>, lang: Lang) -> Ticket {
+    fn change_settings(&mut self, changes: &Map<String, Value>, lang: Lang) -> Wait {
         let (patch, mistakes) = Patch::read(changes);
         if let Some(mistake) = mistakes.first() {
-            return self.wait(Wait::Reply {
+            return Wait::Reply {
                 channel: Channel::Route { lang },
                 reply: Reply::refused(mistakes::setting(lang, mistake)),
-            });
+            };
         }
         self.preferences.change(&patch);
         self.apply_preferences(self.lang());
         self.effect(Effect::Save);
-        self.wait(Wait::Settings { lang, revision: self.preferences.revision })
-    }
-
-    fn execute_and_wait(&mut self, target: &Target, intent: Intent, channel: Channel) -> Ticket {
-        let wait = self.execute_for(target, intent, channel);
-        if let Wait::Durable { done, .. } = &wait
-            && let [Done { outcome: Outcome::JobFound { owner, id }, .. }] = &done[..]
-        {
-            return self.ask(
-                owner.clone(),
-                Query::JobOutput { job_id: id.clone() },
-                Wait::JobOutput { channel, id: id.clone() },
-            );
-        }
-        self.wait(wait)
-    }
-
-    fn execute_for(&mut self, target: &Target, intent: Intent, channel: Channel) -> Wait {
-        if self.closed {
-            return Wait::Reply { channel, reply: Reply::refused(mistakes::unloaded(self.lang())) };
-        }
-        let done = self.execute(target, &intent);
-        Wait::Durable { channel, target: target.clone(), intent, done, patient: true }
+        Wait::Settings { lang, revision: self.preferences.revision }
     }
 
     pub(super) fn announce_language(&mut self, before: Lang) {
@@ -195,12 +221,12 @@ impl App {
     }
 }
 
-fn read<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, String> {
-    serde_json::from_str(json).map_err(|error| format!("{name}: {}", words::clip(&error.to_string(), 300)))
+fn read<T: DeserializeOwned>(name: &'static str, json: &str) -> Result<T, BadInput> {
+    serde_json::from_str(json).map_err(|cause| BadInput { name, cause })
 }
 
-fn read_options<T: DeserializeOwned + Default>(json: &str) -> Result<T, String> {
+fn read_options<T: DeserializeOwned + Default>(json: &str) -> Result<T, BadInput> {
     // Through a map, since serde would also take a list for a struct.
     let Some(fields) = read::<Option<Map<_, _>>>("options", json)? else { return Ok(T::default()) };
-    serde_json::from_value(fields.into()).map_err(|error| format!("options: {}", words::clip(&error.to_string(), 300)))
+    serde_json::from_value(fields.into()).map_err(|cause| BadInput { name: "options", cause })
 }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{App, Done};
-use crate::api::host::Effect;
+use crate::api::host::{Effect, Query};
 use crate::api::intent::{Intent, JobAction, Strength, Target};
 use crate::api::service::Reply;
 use crate::api::view::{AwaitedKind, Limits, Phase};
@@ -30,11 +30,13 @@ pub enum Wait {
     },
     /// A breakpoint waits for the names of the session's tools.
     Tools {
+        agent: SessionId,
         channel: Channel,
         target: Target,
         limits: Limits,
     },
     JobOutput {
+        agent: SessionId,
         channel: Channel,
         id: String,
     },
@@ -62,8 +64,16 @@ pub enum Wait {
 
 #[derive(Clone, Copy)]
 pub enum Channel {
-    Command { prefix: &'static str },
-    Route { lang: Lang },
+    Command {
+        prefix: &'static str,
+    },
+    Route {
+        lang: Lang,
+    },
+    /// Answered at once, without waiting for the disk.
+    Service,
+    /// Answered with a `Result<(), String>`.
+    Planning,
 }
 
 impl App {
@@ -81,7 +91,13 @@ impl App {
             self.answer(Waiter { ticket, wait });
             return ticket;
         }
-        match wait {
+        match &wait {
+            Wait::Tools { agent, .. } => self.effect(Effect::Ask { agent: agent.clone(), ticket, query: Query::Tools }),
+            Wait::JobOutput { agent, id, .. } => self.effect(Effect::Ask {
+                agent: agent.clone(),
+                ticket,
+                query: Query::JobOutput { job_id: id.clone() },
+            }),
             Wait::Change { .. } => self.effect(Effect::Expire { ticket, ms: POLL_INTERVAL }),
             Wait::Durable { channel: Channel::Command { .. }, .. } => {
                 self.effect(Effect::Expire { ticket, ms: PATIENCE })

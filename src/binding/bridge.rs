@@ -1,16 +1,21 @@
 //! Runs one transition of the app, and then hands its effects to the host.
 
 use std::cell::RefCell;
-use std::panic::{self, AssertUnwindSafe};
+use std::collections::HashMap;
+use std::sync::mpsc::{Receiver, Sender};
 use std::time::SystemTime;
 
-use napi::bindgen_prelude::{Function, FunctionRef, JsObjectValue, Object, PromiseRaw};
+use napi::bindgen_prelude::{FnArgs, Function, FunctionRef, JsObjectValue, Object, PromiseRaw};
 use napi::{Env, Error, JsValue, Result, Unknown};
 use serde::de::DeserializeOwned;
+use tracing::Dispatch;
+use tracing::dispatcher::with_default;
 
-use crate::api::Ticket;
+use super::log;
+use super::panics::contain;
 use crate::api::host::{Effect, Startup};
-use crate::app::{App, to_json};
+use crate::api::{Ticket, to_json};
+use crate::app::App;
 use crate::store::millis;
 use crate::text::{Lang, mistakes};
 
@@ -18,11 +23,16 @@ pub struct Bridge {
     app: RefCell<App>,
     /// Dropped at unload: it refers back to us, and the collector cannot see through a native cycle.
     port: RefCell<Option<Port>>,
+    pub log: Dispatch,
+    logged: Receiver<log::Line>,
+    /// The tickets that a thread waits for, in place of a promise.
+    awaited: RefCell<HashMap<Ticket, Sender<String>>>,
 }
 
 struct Port {
     perform: FunctionRef<String, ()>,
     wait: FunctionRef<Ticket, Unknown<'static>>,
+    log: FunctionRef<FnArgs<(&'static str, String)>, ()>,
 }
 
 pub enum Answer {
@@ -36,13 +46,24 @@ pub enum Answer {
 
 impl Bridge {
     pub fn new(startup: Startup, port: &Object) -> Result<Self> {
-        let port = Port { perform: port.get_named_property("perform")?, wait: port.get_named_property("wait")? };
-        Ok(Self { app: RefCell::new(App::new(startup, millis(SystemTime::now()))), port: RefCell::new(Some(port)) })
+        let port = Port {
+            perform: port.get_named_property("perform")?,
+            wait: port.get_named_property("wait")?,
+            log: port.get_named_property("log")?,
+        };
+        let (log, logged) = log::new();
+        let app = RefCell::new(with_default(&log, || App::new(startup, millis(SystemTime::now()))));
+        Ok(Self { app, port: RefCell::new(Some(port)), log, logged, awaited: RefCell::default() })
+    }
+
+    /// Has the ticket's value sent to `waiter`, as JSON text.
+    pub fn resolve_to(&self, ticket: Ticket, waiter: Sender<String>) {
+        self.awaited.borrow_mut().insert(ticket, waiter);
     }
 
     pub fn run<T>(&self, env: &Env, transition: impl FnOnce(&mut App) -> T) -> Result<T> {
         let (result, effects) = self.transition(transition)?;
-        self.perform(env, &effects)?;
+        self.perform(env, effects)?;
         Ok(result)
     }
 
@@ -62,12 +83,13 @@ impl Bridge {
                 wait.map(|wait| wait.call(ticket)).transpose()?
             }
         };
-        self.perform(env, &effects)?;
+        self.perform(env, effects)?;
         Ok(value)
     }
 
     pub fn disconnect(&self) {
         self.port.take();
+        self.awaited.take();
     }
 
     pub fn lang(&self) -> Lang {
@@ -77,28 +99,29 @@ impl Bridge {
     /// The app is free again when this returns, since DSH calls back while effects run.
     fn transition<T>(&self, transition: impl FnOnce(&mut App) -> T) -> Result<(T, Vec<Effect>)> {
         let guarded = contain(|| {
+            let _logging = tracing::dispatcher::set_default(&self.log);
             let mut app = self.app.borrow_mut();
             app.set_time(millis(SystemTime::now()));
             (transition(&mut app), app.take_effects())
         });
-        guarded.map_err(|cause| Error::from_reason(mistakes::internal(self.lang(), &cause)))
+        guarded.map_err(|cause| Error::from_reason(mistakes::internal(self.lang(), &cause.to_string())))
     }
 
-    fn perform(&self, env: &Env, effects: &[Effect]) -> Result<()> {
+    fn perform(&self, env: &Env, mut effects: Vec<Effect>) -> Result<()> {
+        for line in self.logged.try_iter() {
+            let log = self.port.borrow().as_ref().map(|port| port.log.borrow_back(env)).transpose()?;
+            log.map_or(Ok(()), |log| log.call((line.level, line.text).into()))?;
+        }
+        effects.retain(|effect| {
+            let Effect::Resolve { ticket, value } = effect else { return true };
+            self.awaited.borrow_mut().remove(ticket).map(|waiter| waiter.send(value.get().into())).is_none()
+        });
         if effects.is_empty() {
             return Ok(());
         }
         let perform = self.port.borrow().as_ref().map(|port| port.perform.borrow_back(env)).transpose()?;
         perform.map_or(Ok(()), |perform| perform.call(to_json(&effects)))
     }
-}
-
-/// A panic that reached Node would abort it.
-pub fn contain<T>(work: impl FnOnce() -> T) -> std::result::Result<T, String> {
-    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<&str>().copied().or_else(|| panic.downcast_ref::<String>().map(String::as_str));
-        text.unwrap_or("panic").into()
-    })
 }
 
 pub fn read<T: DeserializeOwned>(json: &str) -> Result<T> {
@@ -119,13 +142,4 @@ where
     Args: napi::bindgen_prelude::JsValuesTupleIntoVec,
 {
     env.get_global()?.get_named_property_unchecked::<Object>("JSON")?.get_named_property_unchecked(name)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_panic_becomes_an_error_with_its_message() {
-        assert_eq!(super::contain(|| panic!("index {} is out", 3)), Err::<(), _>("index 3 is out".into()));
-        assert_eq!(super::contain(|| 7), Ok(7));
-    }
 }

@@ -1,20 +1,24 @@
 //! The only module that knows Node. It converts, and decides nothing.
 
+mod background;
 mod bridge;
-mod chores;
+mod log;
+mod panics;
 mod planner;
 mod registration;
 
 use std::rc::Rc;
 
-use napi::bindgen_prelude::{AsyncTask, Function, Object};
+use napi::bindgen_prelude::{Function, Object};
 use napi::{Env, Result, Unknown};
 use napi_derive::napi;
 
+use self::background::Finished;
 use self::bridge::{Answer, Bridge, read};
-use self::chores::{Background, Finished};
+use crate::api::admission::{self, Caller};
 use crate::api::host::Verdict;
-use crate::app::to_json;
+use crate::api::to_json;
+use crate::app::Work;
 use crate::engine::Passage;
 use crate::grammar::Command;
 
@@ -53,6 +57,17 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
+    pub fn admits(&self, caller: String) -> Result<bool> {
+        Ok(read::<Caller>(&caller)?.is_admitted())
+    }
+
+    /// The status and the sentence that refuse a body, of which `size` bytes have come.
+    #[napi(catch_unwind)]
+    pub fn refuse_body(&self, content_type: String, size: u32) -> Option<(u32, String)> {
+        admission::check_body(&content_type, size).err().map(|bad| (bad.status(), bad.to_string()))
+    }
+
+    #[napi(catch_unwind)]
     pub fn tick(&self, env: &Env) -> Result<()> {
         self.bridge.run(env, |app| app.tick())
     }
@@ -63,8 +78,9 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn save(&self, env: &Env) -> Result<Option<(AsyncTask<Background>, Vec<String>)>> {
-        Ok(self.bridge.run(env, |app| app.start_save())?.map(|(chore, agents)| (Background::start(chore), agents)))
+    pub fn save<'env>(&self, env: &'env Env) -> Result<Option<(Object<'env>, Vec<String>)>> {
+        let save = self.bridge.run(env, |app| app.start_save())?;
+        save.map(|(work, agents)| Ok((self.start(env, work)?, agents))).transpose()
     }
 
     #[napi(catch_unwind)]
@@ -73,18 +89,18 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn thaw_abandoned(&self, env: &Env) -> Result<AsyncTask<Background>> {
-        self.bridge.run(env, |app| Background::start(app.start_thawing()))
+    pub fn thaw_abandoned<'env>(&self, env: &'env Env) -> Result<Object<'env>> {
+        self.start(env, self.bridge.run(env, |app| app.start_thawing())?)
     }
 
     #[napi(catch_unwind)]
-    pub fn find_due(&self, env: &Env) -> Result<AsyncTask<Background>> {
-        self.bridge.run(env, |app| Background::start(app.start_finding_due()))
+    pub fn find_due<'env>(&self, env: &'env Env) -> Result<Object<'env>> {
+        self.start(env, self.bridge.run(env, |app| app.start_finding_due())?)
     }
 
     #[napi(catch_unwind)]
-    pub fn signal(&self, env: &Env) -> Result<Option<AsyncTask<Background>>> {
-        self.bridge.run(env, |app| app.start_signals().map(Background::start))
+    pub fn signal<'env>(&self, env: &'env Env) -> Result<Option<Object<'env>>> {
+        self.bridge.run(env, |app| app.start_signals())?.map(|work| self.start(env, work)).transpose()
     }
 
     #[napi(getter)]
@@ -93,8 +109,8 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn survey(&self, env: &Env) -> Result<AsyncTask<Background>> {
-        self.bridge.run(env, |app| Background::start(app.start_survey()))
+    pub fn survey<'env>(&self, env: &'env Env) -> Result<Object<'env>> {
+        self.start(env, self.bridge.run(env, |app| app.start_survey())?)
     }
 
     #[napi(catch_unwind)]
@@ -120,11 +136,6 @@ impl Core {
         registration::register_command(env, &self.bridge, registry, command)
     }
 
-    #[napi(getter)]
-    pub fn short_commands(&self) -> Vec<&'static str> {
-        Command::SHORT.map(Command::name).to_vec()
-    }
-
     #[napi(catch_unwind)]
     pub fn close(&self, env: &Env, host_stops: bool) -> Result<Vec<String>> {
         self.bridge.run(env, |app| app.close(host_stops))
@@ -135,5 +146,11 @@ impl Core {
         let released = self.bridge.run(env, |app| app.release());
         self.bridge.disconnect();
         released
+    }
+}
+
+impl Core {
+    fn start<'env>(&self, env: &'env Env, work: Work) -> Result<Object<'env>> {
+        background::start(env, &self.bridge.log, work)
     }
 }

@@ -1,21 +1,24 @@
-//! Runs planning's jobs, each on a thread that talks to JavaScript over a line of its own.
+//! Runs planning's jobs, each in the background, with a line of its own to the JavaScript thread.
 
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 
 use napi::bindgen_prelude::Function;
-use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
-use napi::{Env, Error, Result, Status};
+use napi::threadsafe_function::{ThreadsafeCallContext, ThreadsafeFunction, ThreadsafeFunctionCallMode};
+use napi::{Env, Result, Status};
 use napi_derive::napi;
 
-use super::Core;
-use super::bridge::{Bridge, contain, read};
-use crate::app::to_json;
+use super::bridge::{Bridge, read};
+use super::panics::contain;
+use super::{Core, background};
+use crate::api::service::Activity;
+use crate::api::to_json;
+use crate::app::App;
+use crate::grammar::Command;
 use crate::planning::dsh::{Ask, Dsh};
-use crate::planning::{self, Context, command};
-use crate::text::mistakes;
+use crate::planning::{self, Context, Job, command};
+use crate::text::{Lang, mistakes};
 
 /// `host/planning/addon.ts` describes it for TypeScript.
 #[napi]
@@ -28,9 +31,20 @@ pub struct Planner {
 #[napi]
 pub struct Line(Sender<planning::Result<String>>);
 
+/// What a job sends to the JavaScript thread.
+enum Message {
+    /// JSON text.
+    ToHost(String),
+    /// The app lives on that thread.
+    ToApp(Transition),
+}
+
+type Transition = Box<dyn FnOnce(&mut App, &Bridge) + Send>;
+
 struct JobEnd {
-    listener: ThreadsafeFunction<String, (), String, Status, false>,
+    listener: ThreadsafeFunction<Message, (), Option<String>, Status, false>,
     answers: Receiver<planning::Result<String>>,
+    lang: Lang,
 }
 
 #[napi]
@@ -41,29 +55,47 @@ impl Planner {
         Ok(Self { bridge: core.bridge.clone(), planner })
     }
 
+    /// Null for a job that has nothing to do.
     #[napi(catch_unwind)]
-    pub fn start(&self, env: &Env, job: String, listener: Function<String, ()>) -> Result<Line> {
-        let (job, planner) = (read(&job)?, self.planner.clone());
-        let (settings, lang) = self.bridge.run(env, |app| (app.settings().clone(), app.lang()))?;
+    pub fn start(&self, env: &Env, job: String, listener: Function<Option<String>, ()>) -> Result<Option<Line>> {
+        let job: Job = read(&job)?;
+        let needs =
+            self.bridge.run(env, |app| job.is_needed(app.settings()).then(|| (app.settings().clone(), app.lang())))?;
+        let Some((settings, lang)) = needs else { return Ok(None) };
+        let (bridge, planner) = (self.bridge.clone(), self.planner.clone());
+        let deliver = move |call: ThreadsafeCallContext<Message>| {
+            let mut json = None;
+            // An error here would be an uncaught exception. The job learns of it by getting no answer.
+            let _ = bridge.run(&call.env, |app| match call.value {
+                Message::ToHost(text) => json = Some(text),
+                Message::ToApp(work) => work(app, &bridge),
+            });
+            Ok(json)
+        };
         let (line, answers) = mpsc::channel();
-        let end = JobEnd { listener: listener.build_threadsafe_function().build()?, answers };
-        let work = move || {
+        let end = JobEnd { listener: listener.build_threadsafe_function().build_callback(deliver)?, answers, lang };
+        background::spawn(&self.bridge.log, move || {
             let answer =
                 contain(|| Context { planner: &planner, dsh: &end, settings: &settings, lang, prefix: "/" }.work(job));
-            end.send("done", &answer.unwrap_or_else(|cause| planning::refusal(mistakes::internal(lang, &cause))));
-        };
-        thread::Builder::new().spawn(work).map_err(|error| Error::from_reason(error.to_string()))?;
-        Ok(Line(line))
+            end.send(
+                "done",
+                &answer.unwrap_or_else(|panic| planning::refusal(mistakes::internal(lang, &panic.to_string()))),
+            );
+        })?;
+        Ok(Some(Line(line)))
     }
 
+    /// Whether a body of the route is for planning.
     #[napi(catch_unwind)]
-    pub fn announce(&self, env: &Env, topic: String) -> Result<()> {
-        self.bridge.run(env, |app| app.announce(topic))
+    pub fn takes(&self, body: String) -> bool {
+        planning::api::is_plan_request(&body)
     }
 
+    /// The short commands that we may offer: those that nobody else does.
     #[napi(catch_unwind)]
-    pub fn runs_elsewhere(&self, env: &Env, session: String) -> Result<bool> {
-        self.bridge.run(env, |app| app.runs_elsewhere(&session))
+    pub fn free_commands(&self, is_taken: Function<&'static str, bool>) -> Result<Vec<&'static str>> {
+        let names = Command::SHORT.map(Command::name).into_iter().chain([command::NAME]);
+        names.filter_map(|name| is_taken.call(name).map(|taken| (!taken).then_some(name)).transpose()).collect()
     }
 
     /// The name, description and hint of `/tasks`.
@@ -77,16 +109,18 @@ impl Planner {
         command::within_long_form(&input).map(String::from)
     }
 
-    /// The board's tools, as JSON text.
+    /// The board's tools that we may offer, as JSON text: none while it is off, and none that somebody else offers.
     #[napi(catch_unwind)]
-    pub fn board_tools(&self) -> String {
-        planning::board::tool_definitions()
-    }
-
-    /// The settings in force, as JSON text.
-    #[napi(catch_unwind)]
-    pub fn settings(&self, env: &Env) -> Result<String> {
-        self.bridge.run(env, |app| to_json(app.settings()))
+    pub fn free_tools(&self, env: &Env, is_taken: Function<String, bool>) -> Result<String> {
+        let mut free = Vec::new();
+        if self.bridge.run(env, |app| app.settings().board.enabled)? {
+            for tool in read::<Vec<serde_json::Value>>(&planning::board::tool_definitions())? {
+                if !is_taken.call(tool["name"].as_str().unwrap_or_default().into())? {
+                    free.push(tool);
+                }
+            }
+        }
+        Ok(to_json(&free))
     }
 }
 
@@ -105,7 +139,24 @@ impl Line {
 
 impl JobEnd {
     fn send(&self, kind: &str, json: &str) -> Status {
-        self.listener.call(format!("{{\"{kind}\":{json}}}"), ThreadsafeFunctionCallMode::Blocking)
+        self.listener.call(Message::ToHost(format!("{{\"{kind}\":{json}}}")), ThreadsafeFunctionCallMode::Blocking)
+    }
+
+    fn tell_app(&self, work: impl FnOnce(&mut App, &Bridge) + Send + 'static) {
+        self.listener.call(Message::ToApp(Box::new(work)), ThreadsafeFunctionCallMode::Blocking);
+    }
+
+    fn ask_app<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut App, &Bridge, Sender<T>) + Send + 'static,
+    ) -> planning::Result<T> {
+        let (sender, answer) = mpsc::channel();
+        self.tell_app(|app, bridge| {
+            if !app.is_closed() {
+                work(app, bridge, sender);
+            }
+        });
+        answer.recv().map_err(|_| mistakes::unloaded(self.lang))
     }
 }
 
@@ -118,6 +169,19 @@ impl Dsh for JobEnd {
     }
 
     fn announce(&self, topic: &str) {
-        self.send("news", &to_json(&topic));
+        let topic = topic.to_owned();
+        self.tell_app(|app, _| app.announce(topic));
+    }
+
+    fn activity(&self, session: &str) -> planning::Result<Activity> {
+        let session = session.to_owned();
+        self.ask_app(move |app, _, answer| _ = answer.send(app.activity(&session)))
+    }
+
+    fn command(&self, session: &str, input: &str) -> planning::Result<()> {
+        let (session, input) = (session.to_owned(), input.to_owned());
+        let json =
+            self.ask_app(|app, bridge, answer| bridge.resolve_to(app.planning_command(session, input), answer))?;
+        serde_json::from_str(&json).map_err(|error| error.to_string())?
     }
 }

@@ -7,7 +7,8 @@ use napi::{Env, JsValue, Result, Unknown};
 
 use super::bridge::{Answer, Bridge, parse, stringify};
 use crate::api::service::Reply;
-use crate::app::{App, ServiceCall, to_json};
+use crate::api::to_json;
+use crate::app::{App, ServiceCall};
 use crate::grammar::Command;
 use crate::text::mistakes;
 

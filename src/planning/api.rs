@@ -1,5 +1,8 @@
 //! The jobs that the host hands over, and their answer.
 
+use std::collections::HashMap;
+
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::board::api::{BoardRequest, BoardUpdate};
@@ -7,7 +10,8 @@ use super::follow_ups::api::{FollowUpsRequest, FollowUpsView};
 use super::runs::api::{RunRequest, RunView};
 use crate::api::SessionId;
 use crate::api::service::Reply;
-use crate::app::to_json;
+use crate::api::to_json;
+use crate::settings::Settings;
 use crate::text::Lang;
 
 #[derive(Debug, Deserialize)]
@@ -21,9 +25,25 @@ pub enum Job {
     /// A call of the model's. `session` is its task's, also when a subagent calls. `arguments` is JSON text.
     Tool { session: SessionId, name: String, arguments: String },
     /// A task has come to its end.
-    Ended { session: SessionId, cancelled: bool },
+    Ended { session: SessionId, cancelled: bool, is_headless: bool },
     /// A subagent has finished its turn.
-    SubagentIdle { session: SessionId, parent: SessionId },
+    SubagentIdle { session: SessionId, parent: SessionId, is_headless: bool },
+}
+
+impl Job {
+    /// A headless run exits when its task ends, so a suggestion would be paid for and never arrive.
+    pub fn is_needed(&self, Settings { follow_ups, .. }: &Settings) -> bool {
+        match self {
+            Self::Ended { is_headless, .. } => !is_headless,
+            Self::SubagentIdle { is_headless, .. } => !is_headless && follow_ups.suggest && !follow_ups.skip_subagents,
+            Self::Route { .. } | Self::Command { .. } | Self::Tool { .. } => true,
+        }
+    }
+}
+
+/// A body that is no JSON object is left for the core to refuse.
+pub fn is_plan_request(body: &str) -> bool {
+    serde_json::from_str::<HashMap<String, IgnoredAny>>(body).is_ok_and(|fields| fields.contains_key("plan"))
 }
 
 /// A body of `POST /api/task-control` that has `plan` in place of `action`.

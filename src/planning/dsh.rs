@@ -1,9 +1,10 @@
-//! What a job can ask of DSH. `host/planning/answers.ts` is the other side.
+//! What a job can ask of DSH, where `host/planning/answers.ts` is the other side, and of the core.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Result};
+use crate::api::service::Activity;
 use crate::api::{Millis, SessionId};
 
 pub trait Dsh {
@@ -11,6 +12,9 @@ pub trait Dsh {
     fn ask(&self, ask: &Ask) -> Result<String>;
     /// Tells the open pages that this topic has changed. See `Snapshot::news`.
     fn announce(&self, topic: &str);
+    fn activity(&self, session: &str) -> Result<Activity>;
+    /// Runs what follows `/task-control`, and waits until its effect is on disk.
+    fn command(&self, session: &str, input: &str) -> Result<()>;
 }
 
 impl Context<'_> {
@@ -31,12 +35,6 @@ pub enum Ask {
     Session { session: SessionId },
     /// Answered with a list of `DshWorkspace`.
     Workspaces,
-    /// Answered with whether the task runs or is paused, on any host.
-    IsBusy { session: SessionId },
-    /// Answered with whether a pause has been asked for, or has landed.
-    IsHeld { session: SessionId },
-    /// Answered with whether a background job of the task runs.
-    HasJobs { session: SessionId },
     /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`
     /// characters have been read. `with_open` puts what was said since the last of them first, as turn 0.
     Turns { session: SessionId, last: Option<u32>, chars: usize, with_open: bool },
@@ -44,8 +42,6 @@ pub enum Ask {
     Complete(Completion),
     /// Answered with the id of a new session that has the preset, model and permissions of `like`.
     CreateSession { like: SessionId, cwd: String, title: String },
-    /// Runs what follows `/task-control`.
-    Command { session: SessionId, input: String },
     /// Sends a prompt as a person would, so that recovery may pause the task. `background` goes with it, as the
     /// plugin's own message.
     Prompt { session: SessionId, text: String, background: String },

@@ -1,6 +1,6 @@
 //! Follow-ups and the board. They depend on the core, which does not know them.
 //!
-//! Each job runs on a thread of its own and reads top to bottom: it may wait for the disk, for Git and for DSH.
+//! Each job runs in the background and reads top to bottom: it may wait for the disk, for Git and for DSH.
 //! `runs` is the one way of starting a task, which `follow_ups` and `board` share.
 
 pub mod api;
@@ -20,7 +20,7 @@ use self::dsh::Dsh;
 pub use self::follow_ups::command;
 use self::shelf::Shelf;
 use crate::api::service::Reply;
-use crate::app::to_json;
+use crate::api::to_json;
 use crate::settings::Settings;
 use crate::text::{Lang, mistakes};
 use crate::words;
@@ -72,8 +72,8 @@ impl Context<'_> {
             Job::Tool { session, name, arguments } => {
                 board::call_tool(self, &session, &name, &arguments).map(|text| (text, View::None))
             }
-            Job::Ended { session, cancelled } => self.after_task(&session, cancelled).map(silent),
-            Job::SubagentIdle { session, parent } => follow_ups::after_subagent(self, &session, parent).map(silent),
+            Job::Ended { session, cancelled, .. } => self.after_task(&session, cancelled).map(silent),
+            Job::SubagentIdle { session, parent, .. } => follow_ups::after_subagent(self, &session, parent).map(silent),
         };
         outcome.map_or_else(refusal, |(text, view)| to_json(&PlanAnswer { reply: Reply::done(text), view }))
     }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Result, text};
-use crate::app::to_json;
+use crate::api::to_json;
 use crate::store::{files, names};
 
 const VERSION: u64 = 1;

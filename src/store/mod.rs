@@ -52,11 +52,16 @@ pub struct Survey {
     pub unread: usize,
 }
 
+/// The one that Node gives DSH. On Windows, `dirs` alone would not follow `USERPROFILE`.
+pub fn home_folder() -> PathBuf {
+    let profile = std::env::var_os("USERPROFILE").filter(|profile| cfg!(windows) && !profile.is_empty());
+    profile.map(PathBuf::from).or_else(dirs::home_dir).unwrap_or_default()
+}
+
 /// `DSH_TASK_CONTROL_STATE_DIR` and `DSH_HOME` as paths, where they are set.
 pub fn path_from_variable(value: Option<&str>) -> Option<PathBuf> {
     let path = Path::new(value.filter(|value| !value.trim().is_empty())?);
-    let path =
-        path.strip_prefix("~").map_or_else(|_| path.into(), |rest| std::env::home_dir().unwrap_or_default().join(rest));
+    let path = path.strip_prefix("~").map_or_else(|_| path.into(), |rest| home_folder().join(rest));
     std::path::absolute(path).ok()
 }
 

@@ -13,7 +13,7 @@ function boardOf(host, workspace) {
     const body = JSON.stringify({ plan: { board: { sessionId: 'task', action } } })
     const { reply, view } = await new Promise((resolve) => {
       const line = planner.start(JSON.stringify({ route: { body } }), (message) => {
-        const { ask, done } = JSON.parse(message)
+        const { ask, done } = JSON.parse(message) ?? {}
         if (ask) line.answer(JSON.stringify(answers[ask.kind] ?? null))
         if (done) resolve(done)
       })

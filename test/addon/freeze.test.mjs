@@ -29,7 +29,7 @@ describe('the addon: freeze', { skip: isWindows && 'Windows has none' }, () => {
     assert.deepEqual([own, stranger].map(isStopped), [true, false])
 
     await host.succeed('task', 'resume')
-    await host.link.chores.signal()
+    await host.link.background.signal()
     assert.equal(isStopped(own), false)
   })
 
@@ -38,11 +38,11 @@ describe('the addon: freeze', { skip: isWindows && 'Windows has none' }, () => {
     const host = start(t, home)
     const command = await startCommand(t, host)
     const other = await startOtherHost(t, home, 'task', command.mark)
-    await host.link.chores.once('thawAbandoned')
+    await host.link.background.once('thawAbandoned')
     assert.equal(isStopped(command), true)
 
     await other.kill()
-    await host.link.chores.once('thawAbandoned')
+    await host.link.background.once('thawAbandoned')
     assert.equal(isStopped(command), false)
   })
 

@@ -33,7 +33,7 @@ async function measure({ limits = [] } = {}) {
     for (const limit of limits) await pauseCommand(link, limit)
     return Array.from({ length: SAMPLES + 1 }, () => sample(link)).slice(1)
   } finally {
-    await link.chores.save()
+    await link.background.save()
     link.release()
     rmSync(home, { recursive: true })
   }

@@ -46,8 +46,8 @@ impl App {
                 Effect::Load { agent } => self.event(&agent, Event::Loaded { parent: None, inbox: Vec::new() }),
                 Effect::ReadLog { agent, .. } => self.event(&agent, Event::LogRead(LogTail::default())),
                 Effect::Save if saves => {
-                    while let Some((chore, _)) = self.start_save() {
-                        self.finish(chore.run());
+                    while let Some((work, _)) = self.start_save() {
+                        self.finish(work.run());
                     }
                 }
                 _ => {}

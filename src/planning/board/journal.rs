@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::api::{Card, CardId};
 use super::state::{Board, Change, Entry};
-use crate::app::to_json;
+use crate::api::to_json;
 use crate::store::files;
 
 const VERSION: u64 = 1;

@@ -6,7 +6,6 @@ use super::place::Place;
 use super::state::{Change, Entry};
 use super::text;
 use crate::api::SessionId;
-use crate::planning::dsh::Ask;
 use crate::planning::runs::{self, Launch};
 use crate::planning::shelf::Guard;
 use crate::planning::{Context, Result};
@@ -59,7 +58,7 @@ fn refuse_if_busy(cx: Context, card: &Card) -> Result<()> {
 }
 
 pub fn is_busy(cx: Context, task: &CardTask) -> Result<bool> {
-    cx.ask(&Ask::IsBusy { session: task.session_id.clone() })
+    cx.dsh.activity(&task.session_id).map(|it| it.is_busy)
 }
 
 /// With no session, the card gets back the task that it had.

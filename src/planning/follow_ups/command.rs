@@ -2,7 +2,6 @@
 
 use super::api::FollowUpsAction;
 use super::{act, stored, text};
-use crate::planning::dsh::Ask;
 use crate::planning::text::set_aside;
 use crate::planning::{Context, Result, runs};
 use crate::text::{Lang, mistakes};
@@ -95,7 +94,7 @@ fn list(cx: Context, session: &str) -> Result<String> {
     let mut lines = Vec::from_iter(stored.current().map(|it| text::suggestions(cx, it)));
     for run in stored.started.iter().filter_map(|started| runs::view(cx, &started.session).transpose()) {
         let run = run?;
-        lines.push(text::run(cx.lang, &run, cx.ask(&Ask::IsBusy { session: run.session_id.clone() })?));
+        lines.push(text::run(cx.lang, &run, cx.dsh.activity(&run.session_id)?.is_busy));
     }
     Ok(if lines.is_empty() { text::none_suggested(cx, None) } else { lines.join("\n") })
 }

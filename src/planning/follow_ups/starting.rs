@@ -40,7 +40,7 @@ pub fn own_words(cx: Context, session: &str, prompt: &str) -> Result<String> {
     let title = prompt.lines().next().unwrap_or(prompt).to_string();
     let hash = sha1(prompt);
     if let Some(twin) = stored::read(cx, session)?.started.into_iter().rfind(|it| it.prompt_sha1 == hash)
-        && cx.ask(&Ask::IsBusy { session: twin.session })?
+        && cx.dsh.activity(&twin.session)?.is_busy
     {
         return Ok(text::already_started(cx.lang, &title));
     }

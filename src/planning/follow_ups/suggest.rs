@@ -51,18 +51,12 @@ impl Drop for Claim<'_> {
 pub fn after_task(cx: Context, session: &str, is_run: bool) -> Result<()> {
     let settings = &cx.settings.follow_ups;
     let is_wanted = settings.suggest && !(is_run && settings.skip_task_sessions);
-    if is_wanted && !cx.ask::<bool>(&Ask::IsBusy { session: session.into() })? {
-        after_turn(cx, session)
-    } else {
-        Ok(())
-    }
+    if is_wanted && !cx.dsh.activity(session)?.is_busy { after_turn(cx, session) } else { Ok(()) }
 }
 
 /// Its task is still busy, so only a pause stands in the way.
 pub fn after_subagent(cx: Context, session: &str, parent: SessionId) -> Result<()> {
-    let settings = &cx.settings.follow_ups;
-    let is_wanted = settings.suggest && !settings.skip_subagents;
-    if is_wanted && !cx.ask::<bool>(&Ask::IsHeld { session: parent })? { after_turn(cx, session) } else { Ok(()) }
+    if !cx.dsh.activity(&parent)?.is_held { after_turn(cx, session) } else { Ok(()) }
 }
 
 /// Once for each completed turn. Nobody asked, so a failure is only logged.

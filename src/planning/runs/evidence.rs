@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use super::api::{Evidence, RunEnding};
 use super::{Run, announce, load, path};
-use crate::planning::dsh::{Ask, Line, Turn};
+use crate::planning::dsh::{Line, Turn};
 use crate::planning::shelf::Loaded;
 use crate::planning::{Context, Result};
 use crate::store::millis;
@@ -21,7 +21,7 @@ pub fn note_end(cx: Context, session: &str, cancelled: bool) -> Result<bool> {
     let path = path(cx, session);
     let guard = cx.lock(&path)?;
     if let Loaded::Found(mut run) = cx.load_locked::<Run>(&path, &guard)?
-        && !cx.ask::<bool>(&Ask::IsBusy { session: session.into() })?
+        && !cx.dsh.activity(session)?.is_busy
         && let Some(turn) = cx.turns(session, None, ANSWER_LIMIT)?.first()
     {
         run.evidence = Some(gather(&run, turn, cancelled));

@@ -106,7 +106,7 @@ fn open_session(cx: Context, run: &Run, cwd: String, first: FirstPrompt, link: L
     let path = path(cx, &session);
     let begin = || {
         if let Some(input) = first.budget {
-            cx.ask::<()>(&Ask::Command { session: session.clone(), input })?;
+            cx.dsh.command(&session, &input)?;
         }
         cx.store(&path, run, &cx.lock(&path)?)?;
         link(Some(&session))?;
@@ -115,7 +115,7 @@ fn open_session(cx: Context, run: &Run, cwd: String, first: FirstPrompt, link: L
     };
     begin().inspect_err(|_| {
         let _ = files::remove(&path);
-        let _ = cx.dsh.ask(&Ask::Command { session: session.clone(), input: "pause clear".into() });
+        let _ = cx.dsh.command(&session, "pause clear");
         let _ = cx.dsh.ask(&Ask::Discard { session: session.clone() });
     })?;
     announce(cx, &session);

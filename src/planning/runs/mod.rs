@@ -18,7 +18,6 @@ use self::api::{Evidence, RunRequest, RunView, WorktreeView};
 pub use self::evidence::note_end;
 pub use self::launch::{Launch, start, start_with};
 use self::worktree::Worktree;
-use super::dsh::Ask;
 use super::shelf::{Guard, Loaded};
 use super::{Context, Result, text::set_aside};
 use crate::api::SessionId;
@@ -63,7 +62,7 @@ pub fn remove_worktree(cx: Context, session: &str) -> Result<String> {
     let worktree = existing(cx, session)?.worktree.ok_or_else(|| text::has_no_worktree(cx.lang))?;
     let _one_at_a_time = lock_worktrees(cx, &worktree.main)?;
     if worktree.exists() {
-        if cx.ask(&Ask::IsBusy { session: session.into() })? || cx.ask(&Ask::HasJobs { session: session.into() })? {
+        if cx.dsh.activity(session)?.is_busy || cx.dsh.activity(session)?.has_jobs {
             return Err(text::still_busy(cx.lang));
         }
         worktree.remove().map_err(|obstacle| text::not_removed(cx.lang, &obstacle))?;

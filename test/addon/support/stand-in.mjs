@@ -18,7 +18,8 @@ export class StandIn {
   #changes = new Changes()
 
   constructor(home, config = { language: 'en' }) {
-    const logger = { warn: (_format, text) => this.warnings.push(text) }
+    const warn = (_format, text) => this.warnings.push(text)
+    const logger = { warn, error: warn, info() {} }
     const context = { logger, agents: new Map(), get: () => undefined }
     this.link = new Link(context, addon, { home, config })
     const provide = (_name, service) => (this.service = service)
@@ -93,7 +94,7 @@ export class StandIn {
 
   async close() {
     this.link.core.close(true)
-    await Promise.all([this.link.chores.save(), this.link.chores.signal()])
+    await Promise.all([this.link.background.save(), this.link.background.signal()])
     this.link.release()
   }
 }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::api::BoardUpdate;
+use crate::api::service::Activity;
 use crate::planning::dsh::{Ask, Dsh};
 use crate::planning::{Context, Planner, Result};
 use crate::settings::Settings;
@@ -53,12 +54,19 @@ impl World {
 }
 
 impl Dsh for World {
+    fn activity(&self, _: &str) -> Result<Activity> {
+        Ok(Activity { is_busy: self.is_busy.get(), ..Activity::default() })
+    }
+
+    fn command(&self, _: &str, input: &str) -> Result<()> {
+        Err(format!("unexpected command {input}"))
+    }
+
     fn ask(&self, ask: &Ask) -> Result<String> {
         let workspace = |name| json!({ "id": format!("id-{name}"), "path": self.root.join(name), "title": name });
         let answer = match ask {
             Ask::Session { session } => json!({ "cwd": self.root.join(session) }),
             Ask::Workspaces => json!([workspace("a"), workspace("b")]),
-            Ask::IsBusy { .. } => json!(self.is_busy.get()),
             other => panic!("{other:?}"),
         };
         Ok(answer.to_string())

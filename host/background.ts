@@ -4,7 +4,7 @@ import { loadAgent } from './dsh/sessions.ts'
 import type { Context } from './dsh/types.ts'
 import type { Link } from './link.ts'
 
-export class Chores {
+export class Background {
   readonly #ctx: Context
   readonly #link: Link
   readonly #running = new Map<string, Promise<void>>()
@@ -29,9 +29,9 @@ export class Chores {
     return this.#drain('signal', () => this.#link.core.signal())
   }
 
-  once(chore: 'survey' | 'thawAbandoned' | 'findDue'): Promise<void> {
-    const once = [() => this.#link.core[chore]()]
-    return this.#drain(chore, () => once.pop()?.())
+  once(kind: 'survey' | 'thawAbandoned' | 'findDue'): Promise<void> {
+    const once = [() => this.#link.core[kind]()]
+    return this.#drain(kind, () => once.pop()?.())
   }
 
   /** One session at a time, so that the host stays responsive. */

@@ -1,4 +1,4 @@
-//! Work for another thread: what each chore takes along, does there, and brings back.
+//! Work for another thread: what each kind takes along, does there, and brings back.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::store::{SettingsFile, SettingsProblem, Store, Survey};
 /// A page makes us keep this many stored records in memory. It only counts older ones.
 const PAGE_RECORDS: usize = 1000;
 
-pub enum Chore {
+pub enum Work {
     /// Thaws what dead hosts left suspended.
     ThawAbandoned {
         store: Arc<Store>,
@@ -41,7 +41,7 @@ pub enum Chore {
     },
 }
 
-pub enum ChoreResult {
+pub enum WorkResult {
     Thawed,
     Due(Vec<SessionId>),
     Signalled(Vec<(SessionId, String, Signalled)>),
@@ -49,23 +49,23 @@ pub enum ChoreResult {
     Surveyed { survey: Survey, settings: SettingsFile, settings_saved: u64 },
 }
 
-impl Chore {
-    pub fn run(self) -> ChoreResult {
+impl Work {
+    pub fn run(self) -> WorkResult {
         match self {
             Self::ThawAbandoned { store } => {
                 Signaller::thaw_abandoned(&store);
-                ChoreResult::Thawed
+                WorkResult::Thawed
             }
             Self::FindDue { store, home, now } => {
-                ChoreResult::Due(store.find(|record| record.home.as_ref() == Some(&home) && record.is_due_at_boot(now)))
+                WorkResult::Due(store.find(|record| record.home.as_ref() == Some(&home) && record.is_due_at_boot(now)))
             }
-            Self::Signal { signaller, orders } => ChoreResult::Signalled(signaller.send(orders)),
+            Self::Signal { signaller, orders } => WorkResult::Signalled(signaller.send(orders)),
             Self::Save { store, writes, settings, now } => {
                 let problems = store.write(&writes, now);
                 let settings = settings.map(|patch| (store.write_settings(&patch).err(), store.read_settings()));
-                ChoreResult::Saved { tasks: writes.into_iter().zip(problems).collect(), settings }
+                WorkResult::Saved { tasks: writes.into_iter().zip(problems).collect(), settings }
             }
-            Self::Survey { store, seen, settings_saved } => ChoreResult::Surveyed {
+            Self::Survey { store, seen, settings_saved } => WorkResult::Surveyed {
                 survey: store.survey(&seen, PAGE_RECORDS.saturating_sub(seen.len())),
                 settings: store.read_settings(),
                 settings_saved,
@@ -76,42 +76,42 @@ impl Chore {
 
 impl App {
     /// The writes that are due, with the agents whose logs belong to them.
-    pub fn start_save(&mut self) -> Option<(Chore, Vec<SessionId>)> {
+    pub fn start_save(&mut self) -> Option<(Work, Vec<SessionId>)> {
         let (writes, settings) = (self.engine.take_writes(), self.preferences.start_write());
         let agents = writes.iter().flat_map(|write| write.agents.clone()).collect();
         Arc::make_mut(&mut self.seen).extend(writes.iter().map(|write| write.session.clone()));
         (!writes.is_empty() || settings.is_some())
-            .then(|| (Chore::Save { store: self.store.clone(), writes, settings, now: self.now() }, agents))
+            .then(|| (Work::Save { store: self.store.clone(), writes, settings, now: self.now() }, agents))
     }
 
-    pub fn start_thawing(&self) -> Chore {
-        Chore::ThawAbandoned { store: self.store.clone() }
+    pub fn start_thawing(&self) -> Work {
+        Work::ThawAbandoned { store: self.store.clone() }
     }
 
-    pub fn start_finding_due(&self) -> Chore {
-        Chore::FindDue { store: self.store.clone(), home: self.home.clone(), now: self.now() }
+    pub fn start_finding_due(&self) -> Work {
+        Work::FindDue { store: self.store.clone(), home: self.home.clone(), now: self.now() }
     }
 
-    pub fn start_signals(&mut self) -> Option<Chore> {
+    pub fn start_signals(&mut self) -> Option<Work> {
         let orders = Some(self.engine.take_orders()).filter(|orders| !orders.is_empty())?;
-        Some(Chore::Signal { signaller: self.signaller.clone(), orders })
+        Some(Work::Signal { signaller: self.signaller.clone(), orders })
     }
 
-    pub fn start_survey(&self) -> Chore {
-        Chore::Survey { store: self.store.clone(), seen: self.seen.clone(), settings_saved: self.preferences.saved }
+    pub fn start_survey(&self) -> Work {
+        Work::Survey { store: self.store.clone(), seen: self.seen.clone(), settings_saved: self.preferences.saved }
     }
 
-    pub fn finish(&mut self, result: ChoreResult) {
+    pub fn finish(&mut self, result: WorkResult) {
         let (lang, settings_before) = (self.lang(), self.preferences.file.clone());
         match result {
-            ChoreResult::Thawed => {}
-            ChoreResult::Due(sessions) => sessions.iter().for_each(|session| self.take_up(session)),
-            ChoreResult::Signalled(results) => {
+            WorkResult::Thawed => {}
+            WorkResult::Due(sessions) => sessions.iter().for_each(|session| self.take_up(session)),
+            WorkResult::Signalled(results) => {
                 for (session, mark, result) in results {
                     self.engine.signalled(&session, &mark, result);
                 }
             }
-            ChoreResult::Saved { tasks, settings } => {
+            WorkResult::Saved { tasks, settings } => {
                 for (write, problem) in tasks {
                     self.finish_write(write, problem);
                 }
@@ -120,7 +120,7 @@ impl App {
                     self.touched = true;
                 }
             }
-            ChoreResult::Surveyed { survey, settings, settings_saved } => {
+            WorkResult::Surveyed { survey, settings, settings_saved } => {
                 self.take_in(survey);
                 // A write that ended meanwhile has read the file later than this survey may have.
                 if settings_saved == self.preferences.saved {
