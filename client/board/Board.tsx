@@ -3,9 +3,8 @@ import { CardEditor } from './CardEditor.tsx'
 import { CardMenu } from './CardMenu.tsx'
 import type { CardIntent } from './CardView.tsx'
 import { Column } from './Column.tsx'
-import { type Filter, filtered, isFiltering, isLastOf, today } from './filter.ts'
 import { AddColumn } from './LineForm.tsx'
-import { withMove } from './places.ts'
+import { withMove, withOnly } from './places.ts'
 import { StartDialog } from './StartDialog.tsx'
 import { Toolbar } from './Toolbar.tsx'
 import { Trash } from './Trash.tsx'
@@ -17,20 +16,24 @@ type Layer = { kind: 'trash'; opener: HTMLElement } | CardIntent
 
 const cardIdAt = (target: EventTarget) => (target as Element).closest<HTMLElement>('[data-card]')?.dataset.card
 
+/** With Ctrl or ⌘ held. ⌘Y is the browser's history. */
+function reversalFor({ key, shiftKey, ctrlKey }: KeyboardEvent): 'undo' | 'redo' | undefined {
+  if (key.toLowerCase() === 'z') return shiftKey ? 'redo' : 'undo'
+  return key.toLowerCase() === 'y' && ctrlKey ? 'redo' : undefined
+}
+
 export function Board() {
   const link = useBoardLink()
   const text = useBoardText()
-  const { cards, columns: saved, moves } = useBoard((state) => state)
+  const { columns: saved, moves, found } = useBoard((state) => state)
   const [board, setBoard] = useState<HTMLElement | null>(null)
-  const [filter, setFilter] = useState<Filter>({})
   const [selection, setSelection] = useState<ReadonlySet<string> | null>(null)
   const [layer, setLayer] = useState<Layer | null>(null)
   const [addingTo, setAddingTo] = useState<string | null>(null)
   const hintId = useId()
-  const day = today()
 
   const whole = useMemo(() => moves.reduce(withMove, saved), [saved, moves])
-  const shown = useMemo(() => filtered(whole, cards, filter, day), [whole, cards, filter, day])
+  const shown = useMemo(() => withOnly(whole, found.cardIds), [whole, found.cardIds])
   const { activeId, setActiveId, wanted, goTo } = useActiveCard(board)
   const { columns, carriedId, handleKey: handleCardKey, drop, putBack } = useCardKeys(shown, goTo)
   useKeptFocus(board, columns, activeId, layer !== null)
@@ -53,13 +56,14 @@ export function Board() {
 
   /** True when the key was used. */
   function act(event: KeyboardEvent): boolean {
-    const { key, ctrlKey, metaKey, shiftKey, altKey } = event
+    const { key, ctrlKey, metaKey, altKey } = event
     const target = event.target as HTMLElement
     if (target.matches('input, textarea') || (layer && layer.kind !== 'trash') || altKey) return false
     if (ctrlKey || metaKey) {
-      if (key.toLowerCase() !== 'z' || shiftKey) return false
+      const op = reversalFor(event)
+      if (!op) return false
       if (carriedId) putBack()
-      else void link.edit({ op: 'undo' }, text.undone)
+      else void link.reverse(op)
       return true
     }
     const cardId = target.matches('.tc-card-face') ? cardIdAt(target) : undefined
@@ -93,9 +97,7 @@ export function Board() {
     >
       <Toolbar
         columns={columns}
-        filter={filter}
         selection={selection}
-        onFilter={setFilter}
         onSelect={setSelection}
         onTrash={(opener) => setLayer({ kind: 'trash', opener })}
       />
@@ -107,12 +109,11 @@ export function Board() {
           <Column
             key={column.id}
             column={column}
-            total={isFiltering(filter) ? whole[at]?.cards.length : undefined}
-            day={day}
-            isFinished={isLastOf(columns, at)}
+            total={found.cardIds ? whole[at]?.cards.length : undefined}
+            filter={found.filter}
             isAdding={addingTo === column.id}
             menuCardId={layer?.kind === 'menu' ? layer.card.id : undefined}
-            {...{ filter, wanted, activeId, carriedId, selection, hintId }}
+            {...{ wanted, activeId, carriedId, selection, hintId }}
             onAdd={setAddingTo}
             onDrop={drop}
             onIntent={handleIntent}

@@ -1,12 +1,12 @@
-import { type CSSProperties, type FormEvent, type KeyboardEvent, useId, useMemo, useState } from 'react'
+import { type CSSProperties, type FormEvent, type KeyboardEvent, useId, useState } from 'react'
 import type { Card, CardFields } from '../../generated/types.ts'
 import { Button } from '../ui/Button.tsx'
 import { Warnings } from '../ui/Note.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { CardRun } from './CardRun.tsx'
 import type { CardIntent } from './CardView.tsx'
-import { labelsOf, PRIORITIES } from './filter.ts'
 import { placeOf } from './places.ts'
+import { PRIORITIES } from './priorities.ts'
 import { Sheet } from './Sheet.tsx'
 import { useBoard, useBoardLink, useBoardText, useDraft } from './use-board.ts'
 
@@ -35,10 +35,9 @@ interface CardEditorProps extends CardIntent {
 export function CardEditor({ card: opened, opener, onIntent, onClose }: CardEditorProps) {
   const link = useBoardLink()
   const text = useBoardText()
-  const { cards, columns, refusal } = useBoard((state) => state)
+  const { cards, columns, labels, refusal } = useBoard((state) => state)
   const [draft, setDraft] = useDraft<{ typed: CardFields; over: CardFields }>(`card:${opened.id}`)
   const [isSaving, setSaving] = useState(false)
-  const labels = useMemo(() => labelsOf(columns, cards).slice(0, 100), [columns, cards])
   const labelsId = useId()
   const card = cards.get(opened.id) ?? opened
   const hasGone = !placeOf(columns, card.id)

@@ -5,7 +5,6 @@ import { clip } from '../text/format.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { CardRun } from './CardRun.tsx'
-import { isPastDue } from './filter.ts'
 import { useBoard, useBoardText } from './use-board.ts'
 
 /** More than the two lines that a card shows of its note. */
@@ -20,8 +19,6 @@ export interface CardIntent {
 
 interface CardViewProps {
   cardId: string
-  day: string
-  isFinished: boolean
   isTabStop: boolean
   isCarried: boolean
   /** Undefined unless cards are being selected. */
@@ -33,9 +30,10 @@ interface CardViewProps {
 }
 
 export const CardView = memo(function CardView(props: CardViewProps) {
-  const { cardId, day, isFinished, isTabStop, isCarried, isSelected, hasMenu, dropEdge, hintId, onIntent } = props
+  const { cardId, isTabStop, isCarried, isSelected, hasMenu, dropEdge, hintId, onIntent } = props
   const text = useBoardText()
   const card = useBoard(({ cards }) => cards.get(cardId))
+  const isLate = useBoard(({ overdue }) => overdue.has(cardId))
   const [element, setElement] = useState<HTMLElement | null>(null)
   const [isDragged, setDragged] = useState(false)
   useEffect(() => {
@@ -71,7 +69,7 @@ export const CardView = memo(function CardView(props: CardViewProps) {
           {card.note && (
             <span className="tc-card-note tc-hint">{clip(card.note.slice(0, 2 * NOTE_START), NOTE_START)}</span>
           )}
-          <Facts card={card} thisYear={Number.parseInt(day)} isLate={!isFinished && isPastDue(card, day)} />
+          <Facts card={card} isLate={isLate} />
           {isSelecting && <span className="tc-card-check">{isSelected && <Icon name="check" />}</span>}
         </div>
         {!isSelecting && (
@@ -97,14 +95,9 @@ export const CardView = memo(function CardView(props: CardViewProps) {
   )
 })
 
-interface FactsProps {
-  card: Card
-  thisYear: number
-  isLate: boolean
-}
-
-function Facts({ card: { priority, label, dueDate }, thisYear, isLate }: FactsProps) {
+function Facts({ card: { priority, label, dueDate }, isLate }: { card: Card; isLate: boolean }) {
   const text = useBoardText()
+  const thisYear = useBoard((state) => state.thisYear)
   if (!priority && !label && !dueDate) return null
   const [year = 0, month = 0, day = 0] = dueDate.split('-').map(Number)
   const due = text.date(month, day, year === thisYear ? undefined : year)

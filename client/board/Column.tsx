@@ -1,11 +1,10 @@
 import { useEffect, useId, useRef, useState } from 'react'
-import type { BoardColumn } from '../../generated/types.ts'
+import type { BoardColumn, BoardFilter } from '../../generated/types.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { Menu } from '../ui/Menu.tsx'
 import { useMenu } from '../ui/use-menu.ts'
 import { type CardIntent, CardView } from './CardView.tsx'
-import type { Filter } from './filter.ts'
 import { LineForm } from './LineForm.tsx'
 import type { Move } from './places.ts'
 import { Rows } from './Rows.tsx'
@@ -16,11 +15,9 @@ interface ColumnProps {
   column: BoardColumn
   /** Set while a filter may hide some of its cards. */
   total: number | undefined
-  /** Today. */
-  day: string
-  isFinished: boolean
   isAdding: boolean
-  filter: Filter
+  /** The one that chose its cards. */
+  filter: BoardFilter
   /** A new object each time that a key leads to a card. */
   wanted: { cardId: string } | undefined
   activeId: string | undefined
@@ -34,20 +31,7 @@ interface ColumnProps {
 }
 
 export function Column(props: ColumnProps) {
-  const {
-    column,
-    total,
-    day,
-    isFinished,
-    isAdding,
-    activeId,
-    carriedId,
-    menuCardId,
-    selection,
-    hintId,
-    onAdd,
-    onIntent,
-  } = props
+  const { column, total, isAdding, activeId, carriedId, menuCardId, selection, hintId, onAdd, onIntent } = props
   const link = useBoardLink()
   const text = useBoardText()
   const { zone, scroller, rows, gap } = useDropZone(column, props.onDrop)
@@ -87,7 +71,7 @@ export function Column(props: ColumnProps) {
               isSelected={selection?.has(id)}
               hasMenu={id === menuCardId}
               dropEdge={gap === index + 1 ? 'below' : gap === 0 && index === 0 ? 'above' : undefined}
-              {...{ day, isFinished, hintId, onIntent }}
+              {...{ hintId, onIntent }}
             />
           )}
         </Rows>

@@ -1,19 +1,14 @@
-import type { BoardColumn } from '../../generated/types.ts'
+import type { BoardColumn, BoardFilter } from '../../generated/types.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { type MenuItem, Menu } from '../ui/Menu.tsx'
 import type { Anchored } from '../ui/Popup.tsx'
 import { useMenu } from '../ui/use-menu.ts'
-import { type Filter, isFiltering, labelsOf, PRIORITIES } from './filter.ts'
+import { PRIORITIES } from './priorities.ts'
 import { useBoard, useBoardLink, useBoardText } from './use-board.ts'
 
 /** Search finds the rarer ones. */
 const LABELS_IN_MENU = 30
-
-interface Filtering {
-  filter: Filter
-  onFilter: (filter: Filter) => void
-}
 
 interface Selecting {
   /** The cards on show. */
@@ -21,16 +16,16 @@ interface Selecting {
   onSelect: (selection: ReadonlySet<string> | null) => void
 }
 
-interface ToolbarProps extends Filtering, Selecting {
+interface ToolbarProps extends Selecting {
   /** Null unless cards are being selected. */
   selection: ReadonlySet<string> | null
   onTrash: (opener: HTMLElement) => void
 }
 
-export function Toolbar({ columns, filter, selection, onFilter, onSelect, onTrash }: ToolbarProps) {
+export function Toolbar({ columns, selection, onSelect, onTrash }: ToolbarProps) {
   const link = useBoardLink()
   const text = useBoardText()
-  const about = useBoard((state) => state.about)
+  const { about, filter } = useBoard((state) => state)
   const menu = useMenu(true)
   const { search = '', ...chosen } = filter
   const chosenCount = Object.values(chosen).filter(Boolean).length
@@ -45,7 +40,7 @@ export function Toolbar({ columns, filter, selection, onFilter, onSelect, onTras
           aria-label={text.search}
           placeholder={text.search}
           value={search}
-          onChange={({ target }) => onFilter({ ...filter, search: target.value })}
+          onChange={({ target }) => link.setFilter({ ...filter, search: target.value })}
           // Escape empties the field, and must not go on to stop the turn.
           onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()}
         />
@@ -62,34 +57,40 @@ export function Toolbar({ columns, filter, selection, onFilter, onSelect, onTras
         icon="undo"
         label={text.undo}
         isEnabled={Boolean(about?.undoSteps)}
-        onPress={() => void link.edit({ op: 'undo' }, text.undone)}
+        onPress={() => void link.reverse('undo')}
+      />
+      <IconButton
+        icon="redo"
+        label={text.redo}
+        isEnabled={Boolean(about?.redoSteps)}
+        onPress={() => void link.reverse('redo')}
       />
       <IconButton icon="trash" label={text.trash.name} aria-haspopup="dialog" onPress={onTrash} />
-      {menu.anchor && <FilterMenu anchor={menu.anchor} filter={filter} onFilter={onFilter} onClose={menu.close} />}
+      {menu.anchor && <FilterMenu anchor={menu.anchor} onClose={menu.close} />}
       {selection && <SelectionBar columns={columns} selection={selection} onSelect={onSelect} />}
     </div>
   )
 }
 
-function FilterMenu({ filter, onFilter, ...place }: Filtering & Anchored) {
+function FilterMenu(place: Anchored) {
+  const link = useBoardLink()
   const text = useBoardText()
-  const { columns, cards } = useBoard((state) => state)
-  const labels = labelsOf(columns, cards).slice(0, LABELS_IN_MENU)
+  const { filter, labels } = useBoard((state) => state)
 
   /** Choosing it again takes it back. */
-  function item<Part extends keyof Filter>(label: string, part: Part, value: Filter[Part], at: number): MenuItem {
+  function item<Part extends keyof BoardFilter>(label: string, part: Part, value: BoardFilter[Part], at: number) {
     const isChecked = filter[part] === value
-    const choose = () => onFilter({ ...filter, [part]: isChecked ? undefined : value })
+    const choose = () => link.setFilter({ ...filter, [part]: isChecked ? undefined : value })
     return { label, isChecked, startsGroup: at === 0, choose }
   }
 
-  const items = [
-    { label: text.filter.all, isChecked: !isFiltering(filter), choose: () => onFilter({}) },
+  const items: MenuItem[] = [
+    { label: text.filter.all, isChecked: !Object.values(filter).some(Boolean), choose: () => link.setFilter({}) },
     item(text.overdue, 'overdue', true, 0),
     ...PRIORITIES.map((priority, at) =>
       item(text.filter.priority(text.priorities[priority]), 'priority', priority, at),
     ),
-    ...labels.map((label, at) => item(text.filter.label(label), 'label', label, at)),
+    ...labels.slice(0, LABELS_IN_MENU).map((label, at) => item(text.filter.label(label), 'label', label, at)),
   ]
   return <Menu {...place} label={text.filter.name(0)} items={items} />
 }

@@ -40,6 +40,12 @@ export function withMove(columns: BoardColumn[], { cardId, columnId, before }: M
   })
 }
 
+/** With no `cardIds`, all cards stay. */
+export function withOnly(columns: BoardColumn[], cardIds: ReadonlySet<string> | null): BoardColumn[] {
+  if (!cardIds) return columns
+  return columns.map((column) => ({ ...column, cards: column.cards.filter((id) => cardIds.has(id)) }))
+}
+
 /** Where an arrow key, Home or End leads. A carried card can also enter an empty column, or go after the last card. */
 export function stepFrom(columns: BoardColumn[], from: Place, key: string, isCarrying: boolean): Place | undefined {
   const places = columns.map(({ cards }, at) => cards.length + (isCarrying && at !== from.column ? 1 : 0))

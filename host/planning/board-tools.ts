@@ -21,7 +21,8 @@ export function mountBoardTools(outer: Context, link: Link, jobs: Jobs): void {
     }
 
     async function call(agent: Agent, name: string, input: unknown): Promise<string> {
-      const { reply } = await jobs.run({ tool: { session: taskOf(agent), name, arguments: toJson(input ?? {}) } })
+      const tool = { session: taskOf(agent), caller: agent.id, name, arguments: toJson(input ?? {}) }
+      const { reply } = await jobs.run({ tool })
       if (!reply.ok) throw new Error(reply.error)
       return reply.text
     }

@@ -22,8 +22,8 @@ pub enum Job {
     Route { body: String },
     /// What follows `/tasks` or `/task-control tasks`.
     Command { session: SessionId, input: String, is_long_form: bool },
-    /// A call of the model's. `session` is its task's, also when a subagent calls. `arguments` is JSON text.
-    Tool { session: SessionId, name: String, arguments: String },
+    /// A call of the model's. `session` is its task's, and `caller` may be a subagent. `arguments` is JSON text.
+    Tool { session: SessionId, caller: SessionId, name: String, arguments: String },
     /// A task has come to its end.
     Ended { session: SessionId, cancelled: bool, is_headless: bool },
     /// A subagent has finished its turn.

@@ -69,8 +69,8 @@ impl Context<'_> {
                 let prefix = if is_long_form { "/task-control " } else { self.prefix };
                 command::run(Self { prefix, ..self }, &session, &input).map(|text| (text, View::None))
             }
-            Job::Tool { session, name, arguments } => {
-                board::call_tool(self, &session, &name, &arguments).map(|text| (text, View::None))
+            Job::Tool { session, caller, name, arguments } => {
+                board::call_tool(self, &session, &caller, &name, &arguments).map(|text| (text, View::None))
             }
             Job::Ended { session, cancelled, .. } => self.after_task(&session, cancelled).map(silent),
             Job::SubagentIdle { session, parent, .. } => follow_ups::after_subagent(self, &session, parent).map(silent),

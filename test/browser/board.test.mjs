@@ -201,6 +201,44 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
     await board.shows(['C'], [], [])
   })
 
+  it('says whose edit it undoes, and redoes from another tab by button and keys', async () => {
+    const { session, ui, board } = await boardWith([['A']])
+    const script = host.model.script([{ calls: [{ name: 'kanban_add_card', arguments: { title: 'Planned' } }] }])
+    await session.prompt(script.prompt)
+    await board.shows(['A', 'Planned'], [], [])
+    const { ui: otherUi, board: other } = await openBoard(session, { context: ui.page.context() })
+    await other.shows(['A', 'Planned'], [], [])
+    assert.equal(await other.button('Redo').getAttribute('aria-disabled'), 'true')
+    await other.announces("Undid the model's edit: Added k2 “Planned”", () => other.button('Undo').click())
+    await other.announces('Undid your edit: Added k1 “A”', () => otherUi.press('Control+z'))
+
+    await ui.page.bringToFront()
+    await board.shows([], [], [])
+    await board.announces('Redid your edit: Added k1 “A”', () => board.button('Redo').click())
+    for (const key of ['Control+Shift+Z', 'Control+y']) {
+      await ui.press(key)
+      await board.shows(['A', 'Planned'], [], [])
+      await ui.press('Control+z')
+      await board.shows(['A'], [], [])
+    }
+  })
+
+  it('takes typing while the host searches, and shows the answer to the last key', async () => {
+    const { edit, ui, board } = await boardWith([['fix parser', 'fix docs', 'other']])
+    await board.shows(['fix parser', 'fix docs', 'other'], [], [])
+    const slow = Promise.withResolvers()
+    await ui.page.route('**/api/task-control', (route) => slow.promise.then(() => route.fallback()))
+    await board.search.pressSequentially('docs fix')
+    assert.equal(await board.search.inputValue(), 'docs fix')
+    slow.resolve()
+    await board.shows(['fix docs'], [], [])
+    await edit({ op: 'addCard', fields: { title: 'More', note: 'Fix the docs' } })
+    await board.shows(['fix docs', 'More'], [], [])
+    await ui.press('Escape')
+    await board.shows(['fix parser', 'fix docs', 'other', 'More'], [], [])
+    await ui.page.unrouteAll({ behavior: 'ignoreErrors' })
+  })
+
   it('starts a card, shows its live phase and then its evidence, and has it accepted', async () => {
     const call = work({ hold: true })
     const script = host.model.script([

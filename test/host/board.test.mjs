@@ -97,7 +97,7 @@ eachHost('the board', (host) => {
     assert.deepEqual(offered(await call(host, session)), TOOLS)
   })
 
-  it("the model and the page see and undo each other's edits", async () => {
+  it("the model and the page see each other's edits", async () => {
     const [{ session }, other] = [await workspace(host), await workspace(host)]
     const { id } = await edit(host, session.id)
     const seen = viewWhen(
@@ -137,7 +137,7 @@ eachHost('the board', (host) => {
     const { revision } = await edit(host, session.id, { op: 'undo' })
     const delta = await edit(host, session.id, addCard('By hand'), revision)
     assert.deepEqual([delta.isWhole, delta.cards.map((card) => card.id)], [false, ['k5']])
-    const [read, undone] = (await call(host, session, kanban('get'), kanban('undo'))).results
+    const [read] = (await call(host, session, kanban('get'))).results
     assert.deepEqual(read.text.split('\n').slice(1), [
       'Column c1 “To do” (1):',
       '{"id":"k5","title":"By hand"}',
@@ -147,13 +147,51 @@ eachHost('the board', (host) => {
       'Column c3 “Done” (0):',
       'Column c4 “Later” (0):',
     ])
-    assert.equal(undone.text, 'Undone: Added k5 “By hand” to c1 “To do”.')
+  })
+
+  it("a model undoes only its own edits, and the user anyone's", async () => {
+    const { session } = await workspace(host)
+    const other = `session-${randomUUID()}`
+    await host.rpc(...host.dialect.createSession({ sessionId: other, cwd: session.cwd }))
+    const undo = async (by) => (await call(host, by, kanban('undo'))).results[0]
+    const titles = async () => outline(await edit(host, session.id))[0]
+    await call(host, session, kanban('add_card', { title: 'Plan' }), kanban('update_card', { id: 'k1', title: 'New' }))
+    await edit(host, session.id, addCard('By hand'))
+    assert.match((await undo(await host.session(other))).text, /None of the edits that can be undone is yours/)
+    assert.equal((await undo(session)).text, 'Undid your edit: Changed k1 “Plan”: title “New”.')
+    assert.deepEqual(await titles(), ['Plan', 'By hand'])
+
+    await edit(host, session.id, { op: 'updateCard', cardId: 'k1', fields: { note: 'Mine' } })
+    const refused = await undo(session)
+    assert.ok(refused.isError)
+    assert.match(refused.text, /the user's edit to the same card or column: Changed k1 “Plan”: note “Mine”/)
+    assert.equal((await edit(host, session.id)).cards[0].note, 'Mine')
+
+    const said = []
+    for (const tab of [session.id, other, other]) said.push((await ask(host, tab, { op: 'undo' })).reply.text)
+    assert.deepEqual(said, [
+      'Undid your edit: Changed k1 “Plan”: note “Mine”.',
+      'Undid your edit: Added k2 “By hand” to c1 “To do”.',
+      "Undid an edit by another session's model: Added k1 “Plan” to c1 “To do”.",
+    ])
+  })
+
+  it('redo brings back what another tab has undone, also after a restart and an edit by the model', async () => {
+    const { session } = await workspace(host)
+    await edit(host, session.id, addCard('By hand', 'A long thought'))
+    assert.deepEqual((await edit(host, session.id, { op: 'undo' })).cards, [])
+    await call(host, session, kanban('add_card', { title: 'Planned', columnId: 'Doing' }))
+    await host.stop('SIGKILL')
+    await host.restart()
+    const view = await edit(host, session.id, { op: 'redo' })
+    assert.deepEqual([outline(view), view.cards[0].note], [[['By hand'], ['Planned'], [], []], 'A long thought'])
   })
 
   it("a subagent uses its task's board, unless its tool filter says otherwise", async () => {
     const child = host.model.script([{ calls: [kanban('add_card', { title: 'From below' })] }])
-    const { session } = await host.run([{ calls: [subagent(child)] }])
+    const { session, script } = await host.run([{ calls: [subagent(child)] }, { calls: [kanban('undo')] }])
     await child.requested(1)
+    assert.match(toolResults(await script.requested(2)).at(-1).text, /None of the edits that can be undone is yours/)
     assert.deepEqual(outline(await edit(host, session.id))[0], ['From below'])
 
     // As DSH does for a `toolFilter`, before it announces the agent.
@@ -193,6 +231,25 @@ eachHost('the board', (host) => {
     writeFileSync(join(session.cwd, 'kanban-board-default.json'), '{}')
     assert.deepEqual(outline(await edit(host, session.id)), [[], ['Open'], ['Archived']])
     assert.equal(readFileSync(path, 'utf8'), file)
+  })
+
+  it('names a file that is not UTF-8, imports it once it is mended, and can undo that', async () => {
+    const { session, id } = await workspace(host)
+    const path = join(session.cwd, `kanban-board-${id}.json`)
+    const cards = [{ id: 'k1', columnId: 'c1', title: 'Café' }]
+    const file = JSON.stringify({ columns: [{ id: 'c1', title: 'Ideas' }], cards }, null, 2)
+    writeFileSync(path, file, 'latin1')
+    const refused = await edit(host, session.id)
+    assert.deepEqual([refused.exists, refused.cards], [false, []])
+    assert.match(refused.problems[0], /was not imported: line 12 is not UTF-8/)
+    assert.match((await call(host, session, kanban('get'))).results[0].text, /line 12 is not UTF-8/)
+
+    writeFileSync(path, file)
+    const imported = await edit(host, session.id)
+    assert.deepEqual([outline(imported), imported.problems], [[['Café'], []], []])
+    await edit(host, session.id, { op: 'undo' })
+    assert.deepEqual((await edit(host, session.id)).cards, [])
+    assert.deepEqual(outline(await edit(host, session.id, { op: 'redo' })), [['Café'], []])
   })
 
   it('a card starts once, keeps its evidence for the next try, and is accepted only when its task has ended', async () => {

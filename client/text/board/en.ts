@@ -3,7 +3,7 @@ const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', '
 export const en = {
   search: 'Search cards',
   undo: 'Undo',
-  undone: 'The last edit was undone.',
+  redo: 'Redo',
   save: 'Save',
   cancel: 'Cancel',
   delete: 'Delete',

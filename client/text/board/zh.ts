@@ -3,7 +3,7 @@ import type { BoardText } from './en.ts'
 export const zh: BoardText = {
   search: '搜索卡片',
   undo: '撤销',
-  undone: '已撤销上一次修改。',
+  redo: '重做',
   save: '保存',
   cancel: '取消',
   delete: '删除',

@@ -15,7 +15,41 @@ pub struct BoardRequest {
     pub session_id: SessionId,
     /// The `revision` that the page has. The answer then holds only what changed since, if the host still knows.
     pub since: Option<String>,
+    /// With one, the answer has `findings`.
+    pub lens: Option<Lens>,
     pub action: BoardAction,
+}
+
+/// How a page looks at the board.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "BoardLens"))]
+#[serde(deny_unknown_fields)]
+pub struct Lens {
+    /// `YYYY-MM-DD` where the user is, which may not be where the host is.
+    pub today: String,
+    pub filter: Filter,
+}
+
+/// A card must meet every part that is set.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "BoardFilter"))]
+#[serde(deny_unknown_fields)]
+pub struct Filter {
+    pub search: Option<String>,
+    pub priority: Option<Priority>,
+    pub label: Option<String>,
+    pub overdue: Option<bool>,
+}
+
+/// What a `Lens` shows of the cards that are not in the trash.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "BoardFindings"))]
+pub struct Findings {
+    /// Null where the filter asks for nothing.
+    pub matches: Option<Vec<CardId>>,
+    pub overdue: Vec<CardId>,
+    /// The most used first.
+    pub labels: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -65,7 +99,9 @@ pub enum BoardAction {
         card_id: CardId,
         workspace_id: String,
     },
+    /// The reply says whose edit it was.
     Undo,
+    Redo,
     AddColumn {
         title: String,
     },
@@ -130,7 +166,9 @@ pub struct BoardUpdate {
     pub cards: Vec<Card>,
     /// Null when nothing changed since `since`. A card that is nowhere in it is gone.
     pub layout: Option<Layout>,
+    pub findings: Option<Findings>,
     pub undo_steps: usize,
+    pub redo_steps: usize,
     /// Sentences for the user, such as where an unreadable board was put.
     pub problems: Vec<String>,
     /// The others that a card can move to. Only for `ListWorkspaces`.

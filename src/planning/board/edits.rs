@@ -1,15 +1,12 @@
 //! What each edit changes, or why it is refused. The page and the tools share it, and it touches nothing.
 
 use super::api::{Card, CardFields, CardId, CardTask, Column, Template};
-use super::state::{Board, Change, Entry, Kind, Spot};
+use super::entry::{Change, Entry, Spot};
+use super::state::{Board, CARD_LIMIT, COLUMN_LIMIT};
 use super::{text, values};
 use crate::planning::Result;
 use crate::text::Lang;
 use crate::words;
-
-/// With those in the trash.
-pub const CARD_LIMIT: usize = 50_000;
-pub const COLUMN_LIMIT: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Editor<'a> {
@@ -50,9 +47,12 @@ impl<'a> Editor<'a> {
     }
 
     pub fn create(self, template: Template) -> Entry {
-        let titles = text::template(self.lang, template);
-        let column = |(index, title): (usize, &str)| Change::Column(format!("c{}", index + 1), title.into(), index);
-        Entry::fact(titles.split('|').enumerate().map(column).filter(|_| !self.board.exists()).collect())
+        Entry::fact(if self.board.exists() { Vec::new() } else { self.columns_of(template) })
+    }
+
+    pub fn columns_of(self, template: Template) -> Vec<Change> {
+        let column = |(title, number): (&str, u64)| Change::Column(format!("c{number}"), title.into(), COLUMN_LIMIT);
+        text::template(self.lang, template).split('|').zip(self.board.last_column + 1..).map(column).collect()
     }
 
     pub fn add_card(self, column: Option<&str>, fields: CardFields) -> Result<Entry> {
@@ -149,21 +149,6 @@ impl<'a> Editor<'a> {
         Ok(Entry::step(text::column_deleted(self.lang, column, heir), changes))
     }
 
-    /// A task cannot be undone, so a card that has one goes to the trash where another would vanish.
-    pub fn undo(self) -> Result<Entry> {
-        let step = self.board.undo.last().ok_or_else(|| text::nothing_to_undo(self.lang))?;
-        let mut said = text::undone(self.lang, &step.said);
-        let mut keep_started = |change: &Change| match change {
-            Change::Forget(id) if self.card(id).is_ok_and(|card| card.task.is_some()) => {
-                said += &text::kept_in_trash(self.lang);
-                Change::Place(vec![self.bottom_of_trash(id)])
-            }
-            other => other.clone(),
-        };
-        let changes = step.changes.iter().map(&mut keep_started).collect();
-        Ok(Entry { kind: Kind::Undo, said, changes })
-    }
-
     /// Moves the card to the last column.
     pub fn accept(self, card: &str, task: CardTask) -> Result<Entry> {
         let (card, from) = self.live_card(card)?;
@@ -184,15 +169,6 @@ impl<'a> Editor<'a> {
         Ok(format!("k{}", self.board.last_card + 1))
     }
 
-    /// A card can be put here without shifting any index that an undo step holds.
-    pub fn bottom_of_trash(self, card: &str) -> Spot {
-        Spot {
-            trashed: true,
-            index: self.board.layout.trash.len(),
-            ..Spot::at_end(card, &self.board.layout.columns[0])
-        }
-    }
-
     fn spots(self, typed: &[CardId]) -> Result<Vec<Spot>> {
         let mut ids = Vec::new();
         for typed in typed {
@@ -210,7 +186,7 @@ fn lift(spots: &[Spot]) -> Change {
     Change::Lift(spots.iter().map(|spot| spot.card.clone()).collect())
 }
 
-fn relocate(to: Vec<Spot>) -> Vec<Change> {
+pub fn relocate(to: Vec<Spot>) -> Vec<Change> {
     vec![lift(&to), Change::Place(to)]
 }
 

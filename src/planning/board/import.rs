@@ -1,15 +1,16 @@
 //! Takes in a board of dsh-project-kanban. What has no place on a card goes into its note.
 
 use std::collections::{BTreeSet, HashMap};
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use serde_json::{Map, Value};
 
 use super::api::{Card, Template};
-use super::edits::{CARD_LIMIT, COLUMN_LIMIT, Editor};
+use super::edits::Editor;
+use super::entry::{Change, Entry, Spot};
 use super::place::Place;
-use super::state::{Change, Entry, Kind, Spot, number_of};
+use super::state::{CARD_LIMIT, COLUMN_LIMIT, number_of};
 use super::{text, values};
 use crate::planning::Result;
 use crate::store::files;
@@ -44,10 +45,19 @@ pub fn read(editor: Editor, path: &Path) -> Result<Entry> {
         if path.metadata().is_ok_and(|facts| facts.len() > BYTE_LIMIT) {
             return Err(text::too_large(editor.lang, BYTE_LIMIT >> 20));
         }
-        let json = files::read(path).map_or(Ok(String::new()), |file| file.text).map_err(|it| it.to_string())?;
-        convert(editor, &json)
+        let bytes = files::patiently(|| fs::read(path)).map_err(|error| error.to_string())?;
+        convert(editor, &decode(editor.lang, &bytes)?)
     };
     convert_file().map_err(|cause| text::not_imported(editor.lang, path, &cause))
+}
+
+/// Guessing another encoding could garble every title unseen. UTF-16 with no byte order mark shows by its zeros.
+fn decode(lang: Lang, bytes: &[u8]) -> Result<String> {
+    let (json, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+    match json.find(|c| c == '\0' || (is_garbled && c == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => Err(text::not_utf8(lang, json[..at].matches('\n').count() + 1)),
+        None => Ok(json.into_owned()),
+    }
 }
 
 /// On a board that exists, a column joins the one of its title, and cards come after those that are there.
@@ -89,8 +99,8 @@ pub fn convert(editor: Editor, json: &str) -> Result<Entry> {
         });
         changes.push(Change::Put(card(lang, old, id, column.is_some()).into()));
     }
-    changes.push(Change::Place(spots));
-    Ok(Entry { kind: Kind::Import, said: String::new(), changes })
+    changes.extend([Change::Place(spots), Change::EndImporting]);
+    Ok(Entry::step(text::imported(lang, old_cards.len()), changes))
 }
 
 type Record = Map<String, Value>;

@@ -8,14 +8,17 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::api::{Card, CardId};
-use super::state::{Board, Change, Entry};
+use super::entry::{Change, Entry};
+use super::format_1;
+use super::state::{Board, number_of};
 use crate::api::to_json;
 use crate::store::files;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Past either, the next edit writes the file afresh, which bounds the time that opening takes.
 const EDIT_LIMIT: usize = 250;
 const EDIT_BYTE_LIMIT: usize = 4 << 20;
@@ -45,7 +48,8 @@ struct Seen {
 pub enum Fault {
     Io(io::Error),
     Newer,
-    /// The journal holds all of it, but nothing can be appended: its end is torn, or an editor changed its encoding.
+    /// The journal holds all of it, but nothing can be appended: its end is torn, an editor changed its
+    /// encoding, or its format is older.
     Untidy,
     /// The journal holds what came before the damage, if anything did.
     Damaged,
@@ -116,7 +120,7 @@ impl Journal {
         self.revision += 1;
         for change in &entry.changes {
             match change {
-                Change::Put(card) => self.changed.insert(card.id.clone(), self.revision),
+                Change::Put(card) | Change::Admit(card) => self.changed.insert(card.id.clone(), self.revision),
                 Change::Link(id, _) | Change::Judge(id, _) => self.changed.insert(id.clone(), self.revision),
                 Change::Forget(id) => self.changed.remove(id),
                 _ => None,
@@ -146,41 +150,67 @@ impl Journal {
 
     fn read_whole(&mut self, bytes: &[u8], modified: Option<SystemTime>) -> Result<(), Fault> {
         *self = Self::default();
-        let text = files::decode(bytes);
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
         let mut lines = text.split_inclusive('\n').filter(|line| !line.trim().is_empty());
         let header = lines.next().unwrap_or_default();
-        match serde_json::from_str::<Value>(header).ok().and_then(|header| header["version"].as_u64()) {
-            Some(VERSION) => {}
+        let version = match serde_json::from_str::<Value>(header).ok().and_then(|header| header["version"].as_u64()) {
+            Some(version @ 1..=VERSION) => version,
             Some(version) if version > VERSION => return Err(Fault::Newer),
             _ => return Err(Fault::Damaged),
-        }
-        self.board = lines.next().and_then(|line| serde_json::from_str(line).ok()).ok_or(Fault::Damaged)?;
-        self.reading = random();
-        let mut seen = Seen { header: header.into(), length: bytes.len() as u64, modified, edits: 0, edit_bytes: 0 };
-        let mut unread = 0;
-        for line in lines {
-            match serde_json::from_str(line) {
-                Ok(entry) if unread == 0 => self.apply(entry),
-                // A crash tore it, so its edit was never acknowledged.
-                Err(_) if !line.ends_with('\n') => {}
-                _ => unread += 1,
-            }
-            seen.count(line);
+        };
+        let whole = lines.next().ok_or(Fault::Damaged)?;
+        let mut edits: Vec<&str> = lines.collect();
+        // A crash tore it, so its edit was never acknowledged.
+        let torn = edits.pop_if(|line| !line.ends_with('\n') && serde_json::from_str::<Value>(line).is_err());
+        let entries = || edits.iter().map_while(|line| parse::<Entry>(version, line, format_1::entry));
+        let start = || parse::<Board>(version, whole, format_1::board).ok_or(Fault::Damaged);
+
+        self.board = start()?;
+        let mut read = entries().map(|entry| self.apply(entry)).count();
+        if !self.board.is_sound() {
+            // Checking after each edit is too slow to do always.
+            let mut board = start()?;
+            *self = Self { board: board.clone(), ..Self::default() };
+            let is_harmless = |entry: &Entry| {
+                board.apply(entry.clone());
+                board.is_sound()
+            };
+            read = entries().take_while(is_harmless).map(|entry| self.apply(entry)).count();
         }
         if !self.board.is_sound() {
             *self = Self::default();
             return Err(Fault::Damaged);
         }
-        // Each edit that is lost may have used an id.
-        self.board.last_card += unread;
-        self.board.last_column += unread;
-        match unread {
-            0 if bytes.starts_with(header.as_bytes()) && bytes.ends_with(b"\n") => self.file = Some(seen),
-            0 => return Err(Fault::Untidy),
-            _ => return Err(Fault::Damaged),
+        self.reading = random();
+        if version == 1 {
+            self.board.history.forget_redo();
         }
+        // Bytes that make no character are damage too, even where the line around them can be read.
+        let is_marred = |line: &str| line.contains(char::REPLACEMENT_CHARACTER);
+        if read < edits.len() || (is_garbled && (is_marred(whole) || edits.iter().any(|line| is_marred(line)))) {
+            self.skip_ids_of(&edits[read..]);
+            return Err(Fault::Damaged);
+        }
+        if version < VERSION || torn.is_some() || !bytes.starts_with(header.as_bytes()) || !bytes.ends_with(b"\n") {
+            return Err(Fault::Untidy);
+        }
+        let mut seen = Seen { header: header.into(), length: bytes.len() as u64, modified, edits: 0, edit_bytes: 0 };
+        edits.iter().for_each(|line| seen.count(line));
+        self.file = Some(seen);
         Ok(())
     }
+
+    /// Notes and conversations may refer to the ids of lost edits. A line too damaged to show one may have used one.
+    fn skip_ids_of(&mut self, lost: &[&str]) {
+        for (letter, last) in [('k', &mut self.board.last_card), ('c', &mut self.board.last_column)] {
+            let ids = lost.iter().flat_map(|line| line.split('"')).filter(|word| word.starts_with(letter));
+            *last = ids.map(number_of).fold(*last, u64::max) + lost.len() as u64;
+        }
+    }
+}
+
+fn parse<T: DeserializeOwned>(version: u64, line: &str, from_format_1: fn(&str) -> Option<String>) -> Option<T> {
+    if version == 1 { serde_json::from_str(&from_format_1(line)?).ok() } else { serde_json::from_str(line).ok() }
 }
 
 impl Seen {

@@ -6,6 +6,7 @@ use super::api::{Card, CardTask, Template};
 use super::edits::Editor;
 use super::open::Open;
 use super::place::Place;
+use super::search::Search;
 use super::state::Board;
 use super::{tasks, text};
 use crate::planning::runs::{self, api::RunEnding};
@@ -38,7 +39,7 @@ struct List {
 }
 
 pub fn answer(cx: Context, place: &Place, query: &Query) -> Result<String> {
-    let open = Open::new(cx, place)?;
+    let mut open = Open::new(cx, place)?;
     let mut lines = open.problems().to_vec();
     // The lock ends before tasks are looked up, which waits for DSH.
     if let Some(card) = &query.card {
@@ -49,7 +50,8 @@ pub fn answer(cx: Context, place: &Place, query: &Query) -> Result<String> {
         fields.insert("columnId".into(), if spot.trashed { TRASH.into() } else { spot.column.into() });
         lines.push(Value::Object(fields).to_string());
     } else {
-        let lists = lists(open.editor(), query)?;
+        let (editor, search) = open.search(&query.search);
+        let lists = lists(editor, &search, query)?;
         lines.push(text::board_heading(cx.lang, &place.title, open.board()));
         drop(open);
         lines.extend(share_out(cx, &lists, query.offset));
@@ -57,7 +59,7 @@ pub fn answer(cx: Context, place: &Place, query: &Query) -> Result<String> {
     Ok(lines.join("\n"))
 }
 
-fn lists(editor: Editor, query: &Query) -> Result<Vec<List>> {
+fn lists(editor: Editor, search: &Search, query: &Query) -> Result<Vec<List>> {
     // Reading makes no board, but shows the columns that a first edit would make.
     let mut unmade = Board::default();
     unmade.apply(editor.create(Template::Basic));
@@ -67,10 +69,7 @@ fn lists(editor: Editor, query: &Query) -> Result<Vec<List>> {
         Some(typed) => Some(Editor { board, ..editor }.column(typed)?.id.as_str()),
         None => None,
     };
-    let search = words::fold(&query.search);
-    let matches = |card: &&Card| {
-        search.is_empty() || [&card.title, &card.note, &card.label].iter().any(|it| words::fold(it).contains(&search))
-    };
+    let matches = |card: &&Card| search.matches(card);
     let columns = board.layout.columns.iter().map(|column| (column.id.as_str(), column.title.as_str(), &column.cards));
     let mut lists = Vec::new();
     for (id, title, cards) in columns.chain([(TRASH, "", &board.layout.trash)]) {

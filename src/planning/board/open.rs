@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io, thread};
 
-use super::api::{BoardUpdate, Template};
+use super::api::{BoardUpdate, Findings, Lens, Template};
 use super::edits::Editor;
+use super::entry::{Author, Entry};
 use super::journal::{Fault, Journal};
 use super::place::Place;
-use super::state::{Board, Entry};
+use super::search::{self, Index, Search};
+use super::state::Board;
 use super::{import, text};
 use crate::planning::shelf::Guard;
 use crate::planning::{self, Context, Result};
@@ -22,6 +24,7 @@ pub struct Boards(Mutex<HashMap<PathBuf, Kept>>);
 #[derive(Default)]
 struct Kept {
     journal: Journal,
+    index: Index,
     /// Earlier files of this board that could not be read.
     set_aside: Vec<PathBuf>,
     /// The workspace's files that may be boards to import. Listing a large folder would slow every edit.
@@ -80,14 +83,24 @@ impl<'a> Open<'a> {
         Editor { board: self.board(), lang: self.cx.lang }
     }
 
+    /// With the board to search in.
+    pub fn search(&mut self, typed: &str) -> (Editor<'_>, Search<'_>) {
+        let Kept { journal, index, .. } = &mut self.kept;
+        (Editor { board: &journal.board, lang: self.cx.lang }, index.search(journal, typed))
+    }
+
+    pub fn findings(&mut self, lens: &Lens) -> Findings {
+        search::findings(&self.kept.journal, &mut self.kept.index, lens)
+    }
+
     pub fn problems(&self) -> &[String] {
         &self.problems
     }
 
     /// Makes the board first, if there is none. Returns what was done, once that is on disk.
-    pub fn edit(&mut self, edit: impl FnOnce(Editor) -> Result<Entry>) -> Result<String> {
+    pub fn edit(&mut self, by: &Author, edit: impl FnOnce(Editor) -> Result<Entry>) -> Result<String> {
         self.create(Template::Basic)?;
-        self.commit(edit(self.editor())?)
+        self.commit(edit(self.editor())?.by(by))
     }
 
     pub fn create(&mut self, template: Template) -> Result<String> {
@@ -95,7 +108,7 @@ impl<'a> Open<'a> {
     }
 
     pub fn commit(&mut self, entry: Entry) -> Result<String> {
-        let said = entry.said.clone();
+        let said = entry.deed.said.clone();
         if !entry.is_idle() {
             self.kept.journal.commit(&self.path, &self.place.key(), entry).map_err(|it| self.cannot_write(&it))?;
         }
@@ -113,7 +126,9 @@ impl<'a> Open<'a> {
             cards: changed.unwrap_or_else(|| board.ids().map(|id| board.cards[id].clone()).collect()),
             layout: (since != Some(&revision)).then(|| board.layout.clone()),
             revision,
-            undo_steps: board.undo.len(),
+            findings: None,
+            undo_steps: board.history.undoable().len(),
+            redo_steps: board.history.redoable().len(),
             problems: self.problems.clone(),
             workspaces: Vec::new(),
         }

@@ -1,14 +1,18 @@
-//! A board in memory, and the few changes that every edit is made of. Applying one yields its inverse.
+//! A board in memory. Applying a change to it yields the change that takes it back.
 
 use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::api::{Card, CardId, CardTask, Column, ColumnId, Layout};
+use super::api::{Card, CardId, Column, ColumnId, Layout};
+use super::entry::{Change, Entry, Spot};
+use super::history::{History, Step};
 
-pub const UNDO_STEPS: usize = 50;
+/// With those in the trash.
+pub const CARD_LIMIT: usize = 50_000;
+pub const COLUMN_LIMIT: usize = 100;
 
-/// This and the types below are the format on disk.
+/// This is the format on disk.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Board {
@@ -20,78 +24,7 @@ pub struct Board {
     pub last_card: u64,
     pub last_column: u64,
     pub imported: bool,
-    /// Oldest first. Each holds the changes that take it back.
-    pub undo: Vec<Entry>,
-}
-
-/// Changes that happen together or not at all.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Entry {
-    pub kind: Kind,
-    /// What it did, as a sentence.
-    pub said: String,
-    pub changes: Vec<Change>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Kind {
-    Step,
-    /// A step that took a card to this workspace's folder, where it has this id.
-    Departure(String, CardId),
-    /// Takes back the last step.
-    Undo,
-    /// Cannot be undone.
-    Fact,
-    /// The fact that ends all importing.
-    Import,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Change {
-    /// Adds a card, or replaces all of it but its task.
-    Put(Box<Card>),
-    Forget(CardId),
-    /// Takes cards out of the layout.
-    Lift(Vec<CardId>),
-    /// Spots in one list are next to each other, by rising index.
-    Place(Vec<Spot>),
-    /// Adds a column with this id and title at this index, or renames it.
-    Column(ColumnId, String, usize),
-    DropColumn(ColumnId),
-    Link(CardId, Option<CardTask>),
-    /// Sets whether the task is accepted, if the card still has that task.
-    Judge(CardId, CardTask),
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Spot {
-    pub card: CardId,
-    /// For a card in the trash, the column that it came from.
-    pub column: ColumnId,
-    pub trashed: bool,
-    pub index: usize,
-}
-
-impl Entry {
-    pub fn step(said: String, changes: Vec<Change>) -> Self {
-        Self { kind: Kind::Step, said, changes }
-    }
-
-    pub fn fact(changes: Vec<Change>) -> Self {
-        Self { kind: Kind::Fact, said: String::new(), changes }
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.changes.is_empty() && matches!(self.kind, Kind::Step | Kind::Fact)
-    }
-}
-
-impl Spot {
-    pub fn at_end(card: &str, column: &Column) -> Self {
-        Self { card: card.into(), column: column.id.clone(), trashed: false, index: column.cards.len() }
-    }
+    pub history: History,
 }
 
 /// 12 for `k12`.
@@ -133,16 +66,16 @@ impl Board {
         spots
     }
 
-    pub fn apply(&mut self, Entry { kind, said, changes }: Entry) {
-        let mut inverse: Vec<Change> = changes.into_iter().filter_map(|change| self.change(change)).collect();
+    /// A card can be put here without shifting any index that an undo step holds.
+    pub fn bottom_of_trash(&self, card: &str) -> Spot {
+        let column = self.layout.columns.first().map(|column| column.id.clone()).unwrap_or_default();
+        Spot { card: card.into(), column, trashed: true, index: self.layout.trash.len() }
+    }
+
+    pub fn apply(&mut self, Entry { kind, deed, changes }: Entry) {
+        let mut inverse: Vec<Change> = changes.iter().filter_map(|change| self.change(change.clone())).collect();
         inverse.reverse();
-        match kind {
-            Kind::Step | Kind::Departure(..) => self.undo.push(Entry { kind, said, changes: inverse }),
-            Kind::Undo => drop(self.undo.pop()),
-            Kind::Import => self.imported = true,
-            Kind::Fact => {}
-        }
-        self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
+        self.history.note(kind, Step::new(deed, &changes, inverse));
     }
 
     fn change(&mut self, change: Change) -> Option<Change> {
@@ -154,6 +87,15 @@ impl Board {
                     card.task.clone_from(&old.task);
                 }
                 Some(self.cards.insert(id.clone(), *card).map_or(Change::Forget(id), |old| Change::Put(old.into())))
+            }
+            Change::Admit(card) => {
+                self.place(&[self.bottom_of_trash(&card.id)]);
+                self.change(Change::Put(card));
+                None
+            }
+            Change::EndImporting => {
+                self.imported = true;
+                None
             }
             Change::Forget(id) => self.cards.remove(&id).map(|old| Change::Put(old.into())),
             Change::Lift(cards) => {
@@ -177,8 +119,10 @@ impl Board {
             Change::DropColumn(id) => {
                 let index = self.layout.columns.iter().position(|column| column.id == id)?;
                 let Column { id, title, cards } = self.layout.columns.remove(index);
-                // An import, which is no step, may have filled a column whose adding is now undone.
-                self.layout.columns.first_mut()?.cards.extend(cards);
+                // An import of format 1, which was no step, may have filled a column whose adding is now undone.
+                if let Some(first) = self.layout.columns.first_mut() {
+                    first.cards.extend(cards);
+                }
                 Some(Change::Column(id, title, index))
             }
             Change::Link(id, task) => {

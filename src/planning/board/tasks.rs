@@ -1,9 +1,9 @@
 //! Starting a card as a task, and accepting its work. Only the page asks for either.
 
 use super::api::{Card, CardTask};
+use super::entry::{Author, Change, Entry};
 use super::open::Open;
 use super::place::Place;
-use super::state::{Change, Entry};
 use super::text;
 use crate::api::SessionId;
 use crate::planning::runs::{self, Launch};
@@ -40,7 +40,7 @@ pub fn accept(cx: Context, place: &Place, card: &str) -> Result<String> {
     let task = card.task.clone().ok_or_else(|| text::never_started(cx.lang, &card))?;
     refuse_if_busy(cx, &card)?;
     let mut open = Open::new(cx, place)?;
-    open.commit(open.editor().accept(&card.id, task)?)
+    open.edit(&Author::User, |it| it.accept(&card.id, task))
 }
 
 /// Waits for whoever is starting this card, on any host. The board itself stays free, since a start can take minutes.
@@ -80,5 +80,5 @@ fn leave_first_column(cx: Context, place: &Place, card: &Card) -> Result<String>
         [first, last] if spot.column == last.id => first,
         _ => return Ok(String::new()),
     };
-    open.commit(open.editor().move_card(&card.id, Some(&working.id), None)?)
+    open.commit(open.editor().move_card(&card.id, Some(&working.id), None)?.by(&Author::User))
 }

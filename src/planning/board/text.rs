@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::api::{Card, Column, Template, WorkspaceChoice};
-use super::edits::{CARD_LIMIT, COLUMN_LIMIT};
-use super::state::{Board, Spot};
+use super::entry::{Author, Spot};
+use super::state::{Board, CARD_LIMIT, COLUMN_LIMIT};
 use crate::text::{Lang, say};
 use crate::words::clip;
 
@@ -99,7 +99,7 @@ pub fn restored(lang: Lang, card: &Card, column: &Column) -> String {
 
 pub fn purged(lang: Lang, board: &Board, spots: &[Spot]) -> String {
     let cards = cards_at(lang, board, spots);
-    say!(lang, "Removed {cards} from the trash.", "已从回收站彻底删除 {cards}。")
+    say!(lang, "Removed {cards} from the trash.", "已从回收站删除 {cards}。")
 }
 
 pub fn column_added(lang: Lang, id: &str, title: &str) -> String {
@@ -139,12 +139,43 @@ pub fn accepted(lang: Lang, card: &Card) -> String {
     say!(lang, "Accepted {card}.", "已验收 {card}。")
 }
 
-pub fn undone(lang: Lang, step: &str) -> String {
-    say!(lang, "Undone: {step}", "已撤销：{step}")
+pub fn imported(lang: Lang, count: usize) -> String {
+    let cards = if count == 1 { "card" } else { "cards" };
+    say!(lang, "Imported {count} {cards} from dsh-project-kanban.", "已从 dsh-project-kanban 导入 {count} 张卡片。")
+}
+
+/// Names an edit by its author, for `reader` in `session`.
+pub fn whose(lang: Lang, author: Option<&Author>, reader: &Author, session: &str) -> String {
+    match author {
+        None => say!(lang, "an edit", "一次修改"),
+        Some(author) if author == reader => say!(lang, "your edit", "你的修改"),
+        Some(Author::User) => say!(lang, "the user's edit", "用户的修改"),
+        Some(Author::Model(its)) if its == session && *reader == Author::User => {
+            say!(lang, "the model's edit", "模型的修改")
+        }
+        Some(Author::Model(_)) => say!(lang, "an edit by another session's model", "另一个会话中模型的修改"),
+    }
+}
+
+pub fn undone(lang: Lang, whose: &str, step: &str) -> String {
+    say!(lang, "Undid {whose}: {step}", "已撤销{whose}：{step}")
+}
+
+pub fn redone(lang: Lang, whose: &str, step: &str) -> String {
+    say!(lang, "Redid {whose}: {step}", "已重做{whose}：{step}")
 }
 
 pub fn kept_in_trash(lang: Lang) -> String {
-    say!(lang, " It has a task, so it is kept in the trash.", "它已有任务，因此保留在回收站中。")
+    say!(lang, " A card that has a task is kept in the trash.", "已有任务的卡片保留在回收站中。")
+}
+
+pub fn twin_has_left(lang: Lang, workspace: &str) -> String {
+    let workspace = quoted(workspace);
+    say!(
+        lang,
+        " The card had left {workspace}. If it was moved on, that copy stays.",
+        "该卡片已不在{workspace}中。若它被移到了别处，那份副本保持不变。"
+    )
 }
 
 pub fn twin_stays(lang: Lang, workspace: &str) -> String {
@@ -208,6 +239,34 @@ pub fn last_column(lang: Lang) -> String {
 
 pub fn nothing_to_undo(lang: Lang) -> String {
     say!(lang, "There is nothing to undo.", "没有可撤销的操作。")
+}
+
+pub fn nothing_to_redo(lang: Lang) -> String {
+    say!(lang, "There is nothing to redo.", "没有可重做的操作。")
+}
+
+pub fn nothing_of_yours(lang: Lang) -> String {
+    say!(
+        lang,
+        "None of the edits that can be undone is yours. Only the user can undo the others.",
+        "可撤销的修改中没有你做的。其他修改只能由用户撤销。"
+    )
+}
+
+pub fn not_undone(lang: Lang, step: &str, cause: &str) -> String {
+    say!(lang, "Nothing was undone. Your last edit: {step} {cause}", "未撤销任何修改。你的上一次修改：{step}{cause}")
+}
+
+pub fn built_on(lang: Lang, whose: &str, step: &str) -> String {
+    say!(
+        lang,
+        "It was followed by {whose} to the same card or column: {step}",
+        "此后，{whose}涉及同一张卡片或同一列：{step}"
+    )
+}
+
+pub fn started_since(lang: Lang) -> String {
+    say!(lang, "The user has since started that card as a task.", "此后，用户已将该卡片作为任务启动。")
 }
 
 pub fn needs_title(lang: Lang) -> String {
@@ -277,8 +336,8 @@ pub fn on_both_boards(lang: Lang, workspace: &str, error: &str) -> String {
     let workspace = quoted(workspace);
     say!(
         lang,
-        "The card was copied to {workspace}, but is still here too. {error}",
-        "卡片已复制到{workspace}，但仍留在此处。{error}"
+        "The card was copied to {workspace}, but is still here too. On this board: {error}",
+        "卡片已复制到{workspace}，但仍留在此处。本看板：{error}"
     )
 }
 
@@ -341,6 +400,14 @@ pub fn not_imported(lang: Lang, path: &Path, cause: &str) -> String {
         lang,
         "{path} was not imported: {cause}. It will be once it is mended.",
         "未能导入 {path}：{cause}。修复后会自动导入。"
+    )
+}
+
+pub fn not_utf8(lang: Lang, line: usize) -> String {
+    say!(
+        lang,
+        "line {line} is not UTF-8 text, so save the file as UTF-8",
+        "第 {line} 行不是 UTF-8 文本，请将文件另存为 UTF-8 编码"
     )
 }
 

@@ -124,6 +124,26 @@ fn an_import_loses_nothing_and_happens_once() {
 }
 
 #[test]
+fn an_import_that_is_not_utf8_is_named_and_waits_until_it_is() {
+    let file = |title: &[u8]| [b"{\"columns\":[],\n\"cards\":[{\"title\":\"", title, b"\"}]}"].concat();
+    let good = String::from_utf8(file("待办".as_bytes())).unwrap();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let (gbk, latin_1) = (file(b"\xB4\xFD\xB0\xEC"), file(b"caf\xE9"));
+    let mended = [good.clone().into(), format!("\u{FEFF}{good}").into(), utf16(&format!("\u{FEFF}{good}"))];
+    for ((bad, line), mended) in [(gbk, 2), (latin_1, 2), (utf16(&good), 1)].into_iter().zip(mended) {
+        let world = World::new();
+        let (host, path) = (world.host(), world.root.join("a/kanban-board-id-a.json"));
+        fs::write(&path, bad).unwrap();
+        let update = host.get("a");
+        assert!(update.problems[0].contains(&format!("was not imported: line {line} is not UTF-8")));
+        assert!(!update.exists);
+        fs::write(&path, mended).unwrap();
+        assert_eq!(host.outline("a"), "待办|||");
+        assert!(host.get("a").problems.is_empty());
+    }
+}
+
+#[test]
 fn a_broken_import_is_named_and_joins_the_board_once_mended() {
     let old = r#"{"columns":[{"id":"c1","title":"doing"},{"id":"c2","title":"Later"}],
         "cards":[{"id":"k1","columnId":"c1","title":"old"},{"id":"k2","columnId":"c2","title":"older"}]}"#;

@@ -3,6 +3,8 @@
 mod files;
 mod input;
 mod properties;
+mod search;
+mod undo;
 
 use std::cell::{Cell, RefCell};
 use std::fs;
@@ -87,12 +89,30 @@ impl Host<'_> {
         super::route(self.cx(), serde_json::from_str(&request).unwrap()).map(|(_, update)| update)
     }
 
+    /// The reply to a person in a tab of this session.
+    fn user_in(&self, session: &str, action: Value) -> Result<String> {
+        let request = json!({ "sessionId": session, "action": action }).to_string();
+        super::route(self.cx(), serde_json::from_str(&request).unwrap()).map(|(said, _)| said)
+    }
+
+    fn user(&self, action: Value) -> Result<String> {
+        self.user_in("a", action)
+    }
+
+    fn undo(&self) -> Result<String> {
+        self.user(json!({ "op": "undo" }))
+    }
+
+    fn redo(&self) -> Result<String> {
+        self.user(json!({ "op": "redo" }))
+    }
+
     fn get(&self, session: &str) -> BoardUpdate {
         self.route(session, None, json!({ "op": "get" })).unwrap()
     }
 
     fn tool_in(&self, session: &str, name: &str, arguments: Value) -> Result<String> {
-        super::call_tool(self.cx(), session, &format!("kanban_{name}"), &arguments.to_string())
+        super::call_tool(self.cx(), session, session, &format!("kanban_{name}"), &arguments.to_string())
     }
 
     fn tool(&self, name: &str, arguments: Value) -> Result<String> {

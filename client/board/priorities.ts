@@ -1,0 +1,3 @@
+import type { Priority } from '../../generated/types.ts'
+
+export const PRIORITIES: Priority[] = ['high', 'medium', 'low']
