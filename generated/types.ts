@@ -36,15 +36,42 @@ call: CallView | null, since: number, };
 
 export type AwaitedKind = "model" | "host" | "call" | "program" | "killedCall" | "freezing" | "unfreezable" | "externalSubagent";
 
-export type BoardAction = { "op": "get" } | { "op": "listWorkspaces" } | { "op": "create", template: BoardTemplate, } | { "op": "addCard", columnId?: string, fields: CardFields, } | { "op": "updateCard", cardId: string, fields: CardFields, } | { "op": "moveCard", cardId: string, columnId: string, toIndex?: number, } | { "op": "duplicateCard", cardId: string, columnId?: string, toIndex?: number, } | { "op": "deleteCards", cardIds: Array<string>, } | { "op": "restoreCard", cardId: string, } | { "op": "purgeCards", cardIds: Array<string>, } | { "op": "moveCardToWorkspace", cardId: string, workspaceId: string, } | { "op": "undo" } | { "op": "addColumn", title: string, } | { "op": "renameColumn", columnId: string, title: string, } | { "op": "deleteColumn", columnId: string, } | { "op": "startCard", cardId: string, budget?: string, previous?: string, } | { "op": "acceptCard", cardId: string, };
+export type BoardAction = { "op": "get" } | { "op": "listWorkspaces" } | { "op": "create", template: BoardTemplate, } | { "op": "addCard", columnId?: string, fields: CardFields, } | { "op": "updateCard", cardId: string, fields: CardFields, } | { "op": "moveCard", cardId: string, columnId: string, toIndex?: number, } | { "op": "duplicateCard", cardId: string, columnId?: string, toIndex?: number, } | { "op": "deleteCards", cardIds: Array<string>, } | { "op": "restoreCard", cardId: string, } | { "op": "purgeCards", cardIds: Array<string>, } | { "op": "moveCardToWorkspace", cardId: string, workspaceId: string, } | { "op": "undo" } | { "op": "redo" } | { "op": "addColumn", title: string, } | { "op": "renameColumn", columnId: string, title: string, } | { "op": "deleteColumn", columnId: string, } | { "op": "startCard", cardId: string, budget?: string, previous?: string, } | { "op": "acceptCard", cardId: string, };
 
 export type BoardColumn = { id: string, title: string, cards: Array<string>, };
+
+/**
+ * A card must meet every part that is set.
+ */
+export type BoardFilter = { search?: string, priority?: Priority, label?: string, overdue?: boolean, };
+
+/**
+ * What a `Lens` shows of the cards that are not in the trash.
+ */
+export type BoardFindings = {
+/**
+ * Null where the filter asks for nothing.
+ */
+matches: Array<string> | null, overdue: Array<string>,
+/**
+ * The most used first.
+ */
+labels: Array<string>, };
 
 export type BoardLayout = { columns: Array<BoardColumn>,
 /**
  * Newest first.
  */
 trash: Array<string>, };
+
+/**
+ * How a page looks at the board.
+ */
+export type BoardLens = {
+/**
+ * `YYYY-MM-DD` where the user is, which may not be where the host is.
+ */
+today: string, filter: BoardFilter, };
 
 export type BoardRequest = {
 /**
@@ -54,7 +81,11 @@ sessionId: string,
 /**
  * The `revision` that the page has. The answer then holds only what changed since, if the host still knows.
  */
-since?: string, action: BoardAction, };
+since?: string,
+/**
+ * With one, the answer has `findings`.
+ */
+lens?: BoardLens, action: BoardAction, };
 
 export type BoardSettings = { enabled: boolean, };
 
@@ -80,7 +111,7 @@ isWhole: boolean, cards: Array<Card>,
 /**
  * Null when nothing changed since `since`. A card that is nowhere in it is gone.
  */
-layout: BoardLayout | null, undoSteps: number,
+layout: BoardLayout | null, findings: BoardFindings | null, undoSteps: number, redoSteps: number,
 /**
  * Sentences for the user, such as where an unreadable board was put.
  */
@@ -450,7 +481,7 @@ export type PlanAnswer = { reply: Reply,
  */
 view: PlanView, };
 
-export type PlanJob = { "route": { body: string, } } | { "command": { session: string, input: string, isLongForm: boolean, } } | { "tool": { session: string, name: string, arguments: string, } } | { "ended": { session: string, cancelled: boolean, isHeadless: boolean, } } | { "subagentIdle": { session: string, parent: string, isHeadless: boolean, } };
+export type PlanJob = { "route": { body: string, } } | { "command": { session: string, input: string, isLongForm: boolean, } } | { "tool": { session: string, caller: string, name: string, arguments: string, } } | { "ended": { session: string, cancelled: boolean, isHeadless: boolean, } } | { "subagentIdle": { session: string, parent: string, isHeadless: boolean, } };
 
 /**
  * A body of `POST /api/task-control` that has `plan` in place of `action`.

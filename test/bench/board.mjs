@@ -11,6 +11,7 @@ import { atMost, round, summary, timed } from './figures.mjs'
 
 const EDITS = 300
 const READS = 7
+const SEARCHES = 30
 const TARGET_MS = 20
 
 export async function* board({ version }) {
@@ -30,8 +31,9 @@ async function measure(host, size) {
   const session = await host.session()
   writeFileSync(join(session.cwd, 'kanban-board-default.json'), oldBoard(size))
   let since
-  async function send(action) {
-    const { reply, view } = await host.route({ plan: { board: { sessionId: session.id, since, action } } })
+  async function send(action, filter = {}) {
+    const lens = { today: '2027-01-05', filter }
+    const { reply, view } = await host.route({ plan: { board: { sessionId: session.id, since, lens, action } } })
     if (!reply.ok) throw new Error(reply.error)
     since = view.revision
   }
@@ -42,6 +44,7 @@ async function measure(host, size) {
     timed(() => send({ op: 'moveCard', cardId: `k${at + 1}`, columnId: 'c2', toIndex: 0 })),
   )
   const byTool = await sample(EDITS, (at) => tool('kanban_move_card', { id: `k${at + 1}`, columnId: 'Done' }))
+  const search = await sample(SEARCHES, (at) => timed(() => send({ op: 'get' }, { search: `word number ${at}` })))
   const read = await sample(READS, () => tool('kanban_get', {}))
   const cold = await sample(READS, async () => {
     await host.setPluginLoaded(false)
@@ -58,6 +61,7 @@ async function measure(host, size) {
   return [
     edits('route', byRoute),
     edits('tool', byTool),
+    { label: `Board search, ${cards}, by route`, ours: summary(search) },
     { label: `kanban_get, ${cards}`, ours: summary(read) },
     { label: `Cold open of the whole board, ${cards}`, ours: summary(cold) },
   ]

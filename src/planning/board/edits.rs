@@ -1,7 +1,7 @@
 //! What each edit changes, or why it is refused. The page and the tools share it, and it touches nothing.
 
 use super::api::{Card, CardFields, CardId, CardTask, Column, Template};
-use super::entry::{Change, Entry, Spot};
+use super::entry::{Change, Entry, Said, Spot};
 use super::state::{Board, CARD_LIMIT, COLUMN_LIMIT};
 use super::{text, values};
 use crate::planning::Result;
@@ -58,7 +58,7 @@ impl<'a> Editor<'a> {
     pub fn add_card(self, column: Option<&str>, fields: CardFields) -> Result<Entry> {
         let column = column.map_or(Ok(&self.board.layout.columns[0]), |typed| self.column(typed))?;
         let card = values::fill(self.lang, Card { id: self.next_card_id()?, ..Card::default() }, fields)?;
-        let (said, spot) = (text::added(self.lang, &card, column), Spot::at_end(&card.id, column));
+        let (said, spot) = (Said::new(|lang| text::added(lang, &card, column)), Spot::at_end(&card.id, column));
         Ok(Entry::step(said, vec![Change::Put(card.into()), Change::Place(vec![spot])]))
     }
 
@@ -68,7 +68,7 @@ impl<'a> Editor<'a> {
         if card == *old {
             return Ok(self.nothing());
         }
-        Ok(Entry::step(text::updated(self.lang, old, &card), vec![Change::Put(card.into())]))
+        Ok(Entry::step(Said::new(|lang| text::updated(lang, old, &card)), vec![Change::Put(card.into())]))
     }
 
     /// With no column, within its own.
@@ -80,7 +80,7 @@ impl<'a> Editor<'a> {
         if to == from {
             return Ok(self.nothing());
         }
-        Ok(Entry::step(text::moved(self.lang, card, column, to.index), relocate(vec![to])))
+        Ok(Entry::step(Said::new(|lang| text::moved(lang, card, column, to.index)), relocate(vec![to])))
     }
 
     /// The copy has no task. It comes right after its original, or last in another column.
@@ -90,7 +90,7 @@ impl<'a> Editor<'a> {
         let copy = Card { id: self.next_card_id()?, task: None, ..card.clone() };
         let index = index.or((column.id == from.column).then_some(from.index + 1)).unwrap_or(usize::MAX);
         let spot = Spot { index: index.min(column.cards.len()), ..Spot::at_end(&copy.id, column) };
-        let said = text::added(self.lang, &copy, column);
+        let said = Said::new(|lang| text::added(lang, &copy, column));
         Ok(Entry::step(said, vec![Change::Put(copy.into()), Change::Place(vec![spot])]))
     }
 
@@ -100,7 +100,7 @@ impl<'a> Editor<'a> {
         if spots.is_empty() {
             return Ok(self.nothing());
         }
-        Ok(Entry::step(text::trashed(self.lang, self.board, &spots), relocate(spots)))
+        Ok(Entry::step(Said::new(|lang| text::trashed(lang, self.board, &spots)), relocate(spots)))
     }
 
     /// To the end of the column that it came from, or else of the first.
@@ -109,7 +109,10 @@ impl<'a> Editor<'a> {
         let Some(home) = self.board.homes.get(&card.id) else { return Ok(self.nothing()) };
         let columns = &self.board.layout.columns;
         let column = columns.iter().find(|column| column.id == *home).unwrap_or(&columns[0]);
-        Ok(Entry::step(text::restored(self.lang, card, column), relocate(vec![Spot::at_end(&card.id, column)])))
+        Ok(Entry::step(
+            Said::new(|lang| text::restored(lang, card, column)),
+            relocate(vec![Spot::at_end(&card.id, column)]),
+        ))
     }
 
     pub fn purge_cards(self, cards: &[CardId]) -> Result<Entry> {
@@ -117,7 +120,7 @@ impl<'a> Editor<'a> {
         match spots.first() {
             None => Ok(self.nothing()),
             Some(spot) if !spot.trashed => Err(text::not_in_trash(self.lang, self.card(&spot.card)?)),
-            Some(_) => Ok(Entry::step(text::purged(self.lang, self.board, &spots), remove(&spots))),
+            Some(_) => Ok(Entry::step(Said::new(|lang| text::purged(lang, self.board, &spots)), remove(&spots))),
         }
     }
 
@@ -127,7 +130,7 @@ impl<'a> Editor<'a> {
             return Err(text::too_many_columns(self.lang));
         }
         let id = format!("c{}", self.board.last_column + 1);
-        Ok(Entry::step(text::column_added(self.lang, &id, &title), vec![Change::Column(id, title, index)]))
+        Ok(Entry::step(Said::new(|lang| text::column_added(lang, &id, &title)), vec![Change::Column(id, title, index)]))
     }
 
     pub fn rename_column(self, column: &str, title: &str) -> Result<Entry> {
@@ -135,7 +138,7 @@ impl<'a> Editor<'a> {
         if title == column.title {
             return Ok(self.nothing());
         }
-        let said = text::column_renamed(self.lang, column, &title);
+        let said = Said::new(|lang| text::column_renamed(lang, column, &title));
         Ok(Entry::step(said, vec![Change::Column(column.id.clone(), title, 0)]))
     }
 
@@ -146,7 +149,7 @@ impl<'a> Editor<'a> {
         let spot = |(card, index): (&CardId, usize)| Spot { index, ..Spot::at_end(card, heir) };
         let mut changes = relocate(column.cards.iter().zip(heir.cards.len()..).map(spot).collect());
         changes.push(Change::DropColumn(column.id.clone()));
-        Ok(Entry::step(text::column_deleted(self.lang, column, heir), changes))
+        Ok(Entry::step(Said::new(|lang| text::column_deleted(lang, column, heir)), changes))
     }
 
     /// Moves the card to the last column.
@@ -159,7 +162,7 @@ impl<'a> Editor<'a> {
         if let Some(last) = self.board.layout.columns.last().filter(|last| last.id != from.column) {
             changes.extend(relocate(vec![Spot::at_end(&card.id, last)]));
         }
-        Ok(Entry::step(text::accepted(self.lang, card), changes))
+        Ok(Entry::step(Said::new(|lang| text::accepted(lang, card)), changes))
     }
 
     pub fn next_card_id(self) -> Result<CardId> {
@@ -178,7 +181,7 @@ impl<'a> Editor<'a> {
     }
 
     fn nothing(self) -> Entry {
-        Entry::step(text::already_so(self.lang), Vec::new())
+        Entry::step(Said::new(text::already_so), Vec::new())
     }
 }
 

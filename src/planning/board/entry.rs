@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::api::{Card, CardId, CardTask, Column, ColumnId};
 use crate::api::SessionId;
+use crate::text::Lang;
 
 /// Changes that happen together or not at all.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -30,14 +31,20 @@ pub enum Kind {
 /// What stays with a step through undo and redo.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Deed {
-    /// What it did, as a sentence.
-    pub said: String,
+    pub said: Said,
     /// An import has none, and format 1 stored none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<Author>,
     /// Where it took a card, if to another workspace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub twin: Option<Twin>,
+}
+
+/// What an edit did, as a sentence. Whoever undoes it may read another language than its author.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Said {
+    en: String,
+    zh: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -87,7 +94,7 @@ pub struct Spot {
 }
 
 impl Entry {
-    pub fn step(said: String, changes: Vec<Change>) -> Self {
+    pub fn step(said: Said, changes: Vec<Change>) -> Self {
         Self { kind: Kind::Step, deed: Deed { said, ..Deed::default() }, changes }
     }
 
@@ -102,6 +109,19 @@ impl Entry {
 
     pub fn is_idle(&self) -> bool {
         self.changes.is_empty() && matches!(self.kind, Kind::Step | Kind::Fact)
+    }
+}
+
+impl Said {
+    pub fn new(say: impl Fn(Lang) -> String) -> Self {
+        Self { en: say(Lang::En), zh: say(Lang::Zh) }
+    }
+
+    pub fn text(&self, lang: Lang) -> &str {
+        match lang {
+            Lang::En => &self.en,
+            Lang::Zh => &self.zh,
+        }
     }
 }
 

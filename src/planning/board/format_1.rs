@@ -1,4 +1,5 @@
-//! Turns the lines of a board of format 1 into today's. It had no authors and no redo, and an import was no step.
+//! Turns the lines of a board of format 1 into today's. It had no authors, no redo and one language for each
+//! sentence, and an import was no step.
 
 use serde_json::{Value, json};
 
@@ -23,7 +24,8 @@ pub fn entry(line: &str) -> Option<String> {
 }
 
 fn upgrade(entry: &mut Value) -> Option<()> {
-    let kind = entry.get("kind")?.clone();
+    let (kind, said) = (entry.get("kind")?.clone(), entry.get("said")?.clone());
+    entry["said"] = json!({ "en": said, "zh": said });
     if let Some(departure) = kind.get("departure") {
         entry["kind"] = json!("step");
         entry["twin"] = json!({ "folder": departure[0], "card": departure[1] });

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::api::{Card, Template};
 use super::edits::Editor;
-use super::entry::{Change, Entry, Spot};
+use super::entry::{Change, Entry, Said, Spot};
 use super::place::Place;
 use super::state::{CARD_LIMIT, COLUMN_LIMIT, number_of};
 use super::{text, values};
@@ -63,7 +63,7 @@ fn decode(lang: Lang, bytes: &[u8]) -> Result<String> {
 /// On a board that exists, a column joins the one of its title, and cards come after those that are there.
 pub fn convert(editor: Editor, json: &str) -> Result<Entry> {
     let Editor { board, lang } = editor;
-    let file: Value = serde_json::from_str(&values::well_formed(json)).map_err(|error| error.to_string())?;
+    let file: Value = serde_json::from_str(&values::well_formed(json)).map_err(|error| text::not_json(lang, &error))?;
     let (old_columns, old_cards) = (records(lang, &file, "columns")?, records(lang, &file, "cards")?);
     if board.cards.len() + old_cards.len() > CARD_LIMIT {
         return Err(text::too_many_cards(lang));
@@ -100,7 +100,7 @@ pub fn convert(editor: Editor, json: &str) -> Result<Entry> {
         changes.push(Change::Put(card(lang, old, id, column.is_some()).into()));
     }
     changes.extend([Change::Place(spots), Change::EndImporting]);
-    Ok(Entry::step(text::imported(lang, old_cards.len()), changes))
+    Ok(Entry::step(Said::new(|lang| text::imported(lang, old_cards.len())), changes))
 }
 
 type Record = Map<String, Value>;

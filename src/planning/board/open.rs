@@ -108,7 +108,7 @@ impl<'a> Open<'a> {
     }
 
     pub fn commit(&mut self, entry: Entry) -> Result<String> {
-        let said = entry.deed.said.clone();
+        let said = entry.deed.said.text(self.cx.lang).to_owned();
         if !entry.is_idle() {
             self.kept.journal.commit(&self.path, &self.place.key(), entry).map_err(|it| self.cannot_write(&it))?;
         }

@@ -411,6 +411,10 @@ pub fn not_utf8(lang: Lang, line: usize) -> String {
     )
 }
 
+pub fn not_json(lang: Lang, error: &serde_json::Error) -> String {
+    say!(lang, "it is not valid JSON ({error})", "它不是有效的 JSON（{error}）")
+}
+
 pub fn no_list(lang: Lang, name: &str) -> String {
     say!(lang, "it has no list named “{name}”", "其中没有名为“{name}”的列表")
 }

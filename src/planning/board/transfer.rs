@@ -2,7 +2,7 @@
 //! before it is taken from where it was, so a crash can leave two of it, but never none.
 
 use super::api::{Card, CardId, Template};
-use super::entry::{Author, Change, Entry, Spot, Twin};
+use super::entry::{Author, Change, Entry, Said, Spot, Twin};
 use super::open::Open;
 use super::place::Place;
 use super::undo::{self, Reversal};
@@ -15,7 +15,7 @@ pub fn move_card(cx: Context, by: &Author, from: &Place, card: &str, workspace: 
     let (mut source, mut target) = open_both(cx, from, &to)?;
     let (card, spot) = source.editor().live_card(card)?;
     let id = admit(&mut target, by, card, from)?;
-    let departure = Entry::step(String::new(), edits::remove(&[spot])).by(by);
+    let departure = Entry::step(Said::default(), edits::remove(&[spot])).by(by);
     let card = card.clone();
     depart(&mut source, departure, &card, &to, id)
 }
@@ -84,7 +84,7 @@ fn admit(target: &mut Open, by: &Author, card: &Card, from: &Place) -> Result<Ca
     target.create(Template::Basic)?;
     let editor = target.editor();
     let twin = Card { id: editor.next_card_id()?, ..card.clone() };
-    let (id, said) = (twin.id.clone(), text::arrived(editor.lang, &twin, &from.title));
+    let (id, said) = (twin.id.clone(), Said::new(|lang| text::arrived(lang, &twin, &from.title)));
     let mut changes = vec![Change::Admit(twin.into())];
     changes.extend(edits::relocate(vec![Spot::at_end(&id, &editor.board.layout.columns[0])]));
     target.commit(Entry::step(said, changes).by(by)).map(|_| id)
@@ -92,7 +92,7 @@ fn admit(target: &mut Open, by: &Author, card: &Card, from: &Place) -> Result<Ca
 
 fn depart(source: &mut Open, mut departure: Entry, card: &Card, to: &Place, twin: CardId) -> Result<String> {
     let lang = source.editor().lang;
-    departure.deed.said = text::departed(lang, card, &to.title, &twin);
+    departure.deed.said = Said::new(|lang| text::departed(lang, card, &to.title, &twin));
     departure.deed.twin = Some(Twin { folder: to.key(), card: twin });
     source.commit(departure).map_err(|error| text::on_both_boards(lang, &to.title, &error))
 }

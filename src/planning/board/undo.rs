@@ -22,7 +22,8 @@ pub fn undo(editor: Editor, asker: &Author, session: &str) -> Result<Reversal> {
         Author::Model(_) => last_own_step(editor, asker, session)?,
     };
     let step = &steps[at];
-    let mut said = text::undone(lang, &text::whose(lang, step.deed.by.as_ref(), asker, session), &step.deed.said);
+    let mut said =
+        text::undone(lang, &text::whose(lang, step.deed.by.as_ref(), asker, session), step.deed.said.text(lang));
     // A task cannot be undone, so a card that has one goes to the trash where another would vanish.
     let keep_started = |change: &Change| match change {
         Change::Forget(id) if has_task(editor, id) => Change::Place(vec![editor.board.bottom_of_trash(id)]),
@@ -40,7 +41,7 @@ pub fn redo(editor: Editor, session: &str) -> Result<Reversal> {
     let lang = editor.lang;
     let step = editor.board.history.redoable().last().ok_or_else(|| text::nothing_to_redo(lang))?;
     let Deed { said, by, .. } = &step.deed;
-    let said = text::redone(lang, &text::whose(lang, by.as_ref(), &Author::User, session), said);
+    let said = text::redone(lang, &text::whose(lang, by.as_ref(), &Author::User, session), said.text(lang));
     let changes = [spare_columns(editor, step), step.changes.clone()].concat();
     Ok(Reversal { entry: Entry { kind: Kind::Redo, deed: step.deed.clone(), changes }, said })
 }
@@ -53,13 +54,13 @@ fn last_own_step(editor: Editor, model: &Author, session: &str) -> Result<usize>
     let step = &steps[at];
     let cause = match steps[at + 1..].iter().find(|later| step.clashes_with(later)) {
         Some(Step { deed, .. }) => {
-            text::built_on(lang, &text::whose(lang, deed.by.as_ref(), model, session), &deed.said)
+            text::built_on(lang, &text::whose(lang, deed.by.as_ref(), model, session), deed.said.text(lang))
         }
         None if removes_a_task(editor, step) => text::started_since(lang),
         None if leaves_no_column(editor, step) => text::last_column(lang),
         None => return Ok(at),
     };
-    Err(text::not_undone(lang, &step.deed.said, &cause))
+    Err(text::not_undone(lang, step.deed.said.text(lang), &cause))
 }
 
 fn has_task(editor: Editor, card: &str) -> bool {

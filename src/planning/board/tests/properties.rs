@@ -7,7 +7,7 @@ use super::World;
 use crate::planning::Result;
 use crate::planning::board::api::{BoardUpdate, Card, CardFields, CardTask, Layout, Template};
 use crate::planning::board::edits::Editor;
-use crate::planning::board::entry::{Author, Change, Entry, Kind};
+use crate::planning::board::entry::{Author, Change, Entry, Kind, Said};
 use crate::planning::board::history::STEP_LIMIT;
 use crate::planning::board::state::Board;
 use crate::planning::board::{import, undo};
@@ -151,10 +151,10 @@ fn among_several_authors_undo_and_redo_change_exactly_what_their_edit_did() {
             let Some(mut entry) = entry.ok().filter(|entry| !entry.is_idle()) else { continue };
             let kind = entry.kind;
             if kind == Kind::Step {
-                entry.deed.said = edits.len().to_string();
+                entry.deed.said = Said::new(|_| edits.len().to_string());
                 edits.push((entry.deed.by.clone(), apply_and_compare(&mut board, entry)));
             } else {
-                let (by, did) = &edits[entry.deed.said.parse::<usize>().unwrap()];
+                let (by, did) = &edits[entry.deed.said.text(Lang::En).parse::<usize>().unwrap()];
                 let (mut does, mut expected) = (apply_and_compare(&mut board, entry), did.clone());
                 if let Kind::Undo(later) = kind {
                     assert!(if *author == Author::User { later == 0 } else { by.as_ref() == Some(author) });
@@ -193,7 +193,10 @@ fn an_undo_step_is_as_large_as_its_edit() {
     board.apply(editor(&board).move_card("k7", Some("Done"), None).unwrap());
     board.apply(editor(&board).delete_cards(&["k1".into(), "k900".into()]).unwrap());
     assert_eq!(board.history.undoable().len(), STEP_LIMIT);
-    assert!(board.history.undoable().iter().all(|step| serde_json::to_string(step).unwrap().len() < 300));
+    for step in board.history.undoable() {
+        let in_one_language = serde_json::to_string(step).unwrap().len() - step.deed.said.text(Lang::Zh).len();
+        assert!(in_one_language < 300, "{step:?}");
+    }
 }
 
 /// What a browser keeps.

@@ -3,10 +3,12 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{Host, World};
+use crate::planning::Context;
 use crate::planning::board::entry::{Change, Entry};
 use crate::planning::board::open::Open;
 use crate::planning::board::place::Place;
-use crate::planning::board::{api, call_tool};
+use crate::planning::board::{api, call_tool, route};
+use crate::text::Lang;
 
 fn add_card(title: &str, column: &str) -> Value {
     json!({ "op": "addCard", "columnId": column, "fields": { "title": title } })
@@ -30,6 +32,16 @@ fn a_person_undoes_anyones_edit_and_hears_whose_it_was() {
     assert_eq!(host.undo().unwrap(), "Undid an edit by another session's model: Added k2 “two” to c1 “To do”.");
     assert_eq!(host.undo().unwrap(), "Undid the model's edit: Added k1 “one” to c1 “To do”.");
     assert_eq!(world.host().redo().unwrap(), "Redid the model's edit: Added k1 “one” to c1 “To do”.");
+}
+
+#[test]
+fn an_undo_is_told_in_the_language_of_whoever_asks() {
+    let world = World::new();
+    let host = world.host();
+    host.add("one");
+    let request = serde_json::from_value(json!({ "sessionId": "a", "action": { "op": "undo" } })).unwrap();
+    let (said, _) = route(Context { lang: Lang::Zh, ..host.cx() }, request).unwrap();
+    assert_eq!(said, "已撤销模型的修改：已将 k1 “one” 添加到 c1 “To do”。");
 }
 
 #[test]
