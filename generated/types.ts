@@ -368,6 +368,11 @@ export type Limits = { steps: number | null, tokens: number | null, until: numbe
 strength: Strength, breakpoints: Array<Breakpoint>, };
 
 /**
+ * One task of `list()`, with its subagents.
+ */
+export type Listed = number | Array<TaskState>;
+
+/**
  * What the end of DSH's log says about a stored record.
  */
 export type LogTail = { deliveredMessages: Array<string>,

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import type { RouteAnswer, Verdict } from '../generated/types.ts'
+import type { RouteAnswer, TaskState, Verdict } from '../generated/types.ts'
 import type { CommandRegistry, Context, Disposer } from './dsh/types.ts'
 import type { Planner } from './planning/addon.ts'
 import type { TaskControl } from './service.ts'
@@ -30,7 +30,7 @@ export interface Core {
   findDue(): Promise<Finished>
   reply(ticket: number, texts: string[]): void
   finish(finished: Finished): void
-  provide(ctx: Context, subscribe: TaskControl['subscribe']): void
+  provide(ctx: Context, subscribe: TaskControl['subscribe'], toList: (listed: string) => TaskState[]): void
   registerCommand(registry: CommandRegistry, name: string): Disposer
   /** Returns the agents whose turns it ends. */
   close(hostStops: boolean): string[]

@@ -12,6 +12,7 @@ import { followProcesses } from './hooks/processes.ts'
 import { gateRequests } from './hooks/requests.ts'
 import { gateSteps } from './hooks/steps.ts'
 import { Link } from './link.ts'
+import { newListing } from './listing.ts'
 import { explainAbsence } from './off.ts'
 import { withTasksCommand } from './planning/command.ts'
 import { mountPlanning } from './planning/index.ts'
@@ -48,7 +49,7 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
     yield* closeWithHost(ctx, link, (closing) => (predecessor = closing))
   })
   followProcesses(ctx, link)
-  link.core.provide(ctx, link.subscribers.subscribe)
+  link.core.provide(ctx, link.subscribers.subscribe, newListing())
   const planning = mountPlanning(ctx, addon, link)
   const commands: Omit<Commands, 'free'> = {
     register: (registry, command) => link.core.registerCommand(registry, command),

@@ -47,7 +47,7 @@ fn the_typescript_types_are_current() {
         intent::ResumeOptions,
         route::RouteAnswer,
         route::RouteRequest,
-        service::TaskState,
+        service::Listed,
         dsh::Ask,
         dsh::Completed,
         dsh::DshWorkspace,

@@ -89,3 +89,13 @@ pub struct Activity {
     /// One of its background jobs runs.
     pub has_jobs: bool,
 }
+
+/// One task of `list()`, with its subagents.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Listed {
+    /// Its index in the list before.
+    AsBefore(usize),
+    Built(Vec<TaskState>),
+}

@@ -5,6 +5,7 @@ mod background;
 mod features;
 #[cfg(test)]
 mod fuzz;
+mod listing;
 mod preferences;
 mod records;
 mod requests;
@@ -16,6 +17,7 @@ use std::mem;
 use std::sync::Arc;
 
 pub use self::background::{Work, WorkResult};
+use self::listing::Listing;
 use self::preferences::Preferences;
 pub use self::requests::ServiceCall;
 use self::signals::Signaller;
@@ -39,6 +41,7 @@ pub struct App {
     /// How many records the last survey left on disk.
     unread: usize,
     surveyed_at: Option<Millis>,
+    listing: Listing,
     waiters: Vec<Waiter>,
     /// With `changes`, names one state of everything that the browser shows.
     instance: Millis,
@@ -74,6 +77,7 @@ impl App {
             seen: Arc::default(),
             unread: 0,
             surveyed_at: None,
+            listing: Listing::default(),
             waiters: Vec::new(),
             instance: now,
             changes: 0,
@@ -108,6 +112,9 @@ impl App {
             _ => {}
         }
         let leaves_no_agent = matches!(event, Event::LoadFailed { .. } | Event::Deleted | Event::Gone);
+        if let Some(root) = self.engine.root_of(agent) {
+            self.listing.forget(root);
+        }
         self.engine.event(agent, event);
         if leaves_no_agent {
             self.release_if_unused(agent);

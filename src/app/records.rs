@@ -53,7 +53,7 @@ impl App {
         for session in survey.vanished {
             Arc::make_mut(&mut self.seen).remove(&session);
             if self.engine.is_unowned(&session) {
-                self.engine.adopt(&session, None, false);
+                self.adopt(&session, None, false);
             }
         }
         let mut ours = Vec::new();
@@ -83,7 +83,7 @@ impl App {
     fn show(&mut self, session: &str, stored: Option<Stored>) {
         match stored {
             Some(Stored { problem: Some(Problem::Unreadable { .. }), .. }) => self.claim(session),
-            stored => self.engine.adopt(session, stored, false),
+            stored => self.adopt(session, stored, false),
         }
     }
 
@@ -100,6 +100,11 @@ impl App {
             Some(Some(problem)) => tracing::warn!("{}", status::problem(self.lang(), problem)),
             Some(None) => {}
         }
+        self.adopt(session, stored, owned);
+    }
+
+    fn adopt(&mut self, session: &str, stored: Option<Stored>, owned: bool) {
+        self.listing.forget(session);
         self.engine.adopt(session, stored, owned);
     }
 

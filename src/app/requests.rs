@@ -9,7 +9,7 @@ use super::{App, Done};
 use crate::api::host::Effect;
 use crate::api::intent::{Intent, Target};
 use crate::api::route::{Action, RouteRequest, RouteTarget};
-use crate::api::service::{Reply, TaskState};
+use crate::api::service::{Listed, Reply, Status, TaskState};
 use crate::api::{SessionId, Ticket};
 use crate::engine::Outcome;
 use crate::grammar::{self, Command};
@@ -178,9 +178,19 @@ impl App {
         self.state_of(&session)
     }
 
-    pub fn list(&mut self) -> Vec<TaskState> {
+    pub fn list(&mut self) -> Vec<Listed> {
         self.survey_now();
-        self.engine.listed().into_iter().flatten().map(|view| self.state_of(&view.session_id)).collect()
+        // Taken out, so that a panic leaves no places in a list that nobody got.
+        let mut listing = std::mem::take(&mut self.listing);
+        let tasks = self.engine.listed().into_iter().map(|views| (&views[0].session_id, views));
+        let listed = listing.next(self.lang(), tasks, |views| {
+            let states: Vec<_> = views.iter().map(|view| self.state_of(&view.session_id)).collect();
+            // A task with no agent and no owner here changes only by an event, or when its record is read again.
+            let is_lasting = states[0].status == Status::Offline && self.engine.is_unowned(&views[0].session_id);
+            (states, is_lasting)
+        });
+        self.listing = listing;
+        listed
     }
 
     pub fn when_paused(&mut self, session: &str) -> Ticket {

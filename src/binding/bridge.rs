@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::SystemTime;
 
@@ -35,6 +36,8 @@ struct Port {
     log: FunctionRef<FnArgs<(&'static str, String)>, ()>,
 }
 
+pub type Reviver = FunctionRef<String, Unknown<'static>>;
+
 pub enum Answer {
     Nothing,
     /// JSON text.
@@ -42,6 +45,8 @@ pub enum Answer {
     /// JSON text, in a promise. For when the host has gone, and can make none.
     Settled(String),
     Later(Ticket),
+    /// JSON text, for this function to make the value of.
+    Through(Rc<Reviver>, String),
 }
 
 impl Bridge {
@@ -77,6 +82,7 @@ impl Bridge {
             Answer::Nothing => None,
             Answer::Now(json) => Some(parse(env, json)?),
             Answer::Settled(json) => Some(PromiseRaw::resolve(env, parse(env, json)?)?.to_unknown()),
+            Answer::Through(revive, json) => Some(revive.borrow_back(env)?.call(json)?),
             // The promise must exist before an effect can resolve it.
             Answer::Later(ticket) => {
                 let wait = self.port.borrow().as_ref().map(|port| port.wait.borrow_back(env)).transpose()?;

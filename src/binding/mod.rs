@@ -14,7 +14,7 @@ use napi::{Env, Result, Unknown};
 use napi_derive::napi;
 
 use self::background::Finished;
-use self::bridge::{Answer, Bridge, read};
+use self::bridge::{Answer, Bridge, Reviver, read};
 use crate::api::admission::{self, Caller};
 use crate::api::host::Verdict;
 use crate::api::to_json;
@@ -120,8 +120,8 @@ impl Core {
 
     /// Provides `taskControl` for as long as the context lives.
     #[napi(catch_unwind)]
-    pub fn provide(&self, env: &Env, ctx: Object, subscribe: Function) -> Result<()> {
-        registration::provide_service(env, &self.bridge, ctx, subscribe)
+    pub fn provide(&self, env: &Env, ctx: Object, subscribe: Function, to_list: Reviver) -> Result<()> {
+        registration::provide_service(env, &self.bridge, ctx, subscribe, to_list)
     }
 
     /// Registers one command with a registry, and returns its disposer.

@@ -5,14 +5,20 @@ use std::rc::Rc;
 use napi::bindgen_prelude::{FnArgs, Function, FunctionCallContext, JsObjectValue, Object};
 use napi::{Env, JsValue, Result, Unknown};
 
-use super::bridge::{Answer, Bridge, parse, stringify};
+use super::bridge::{Answer, Bridge, Reviver, parse, stringify};
 use crate::api::service::Reply;
 use crate::api::to_json;
 use crate::app::{App, ServiceCall};
 use crate::grammar::Command;
 use crate::text::mistakes;
 
-pub fn provide_service(env: &Env, bridge: &Rc<Bridge>, ctx: Object, subscribe: Function) -> Result<()> {
+pub fn provide_service(
+    env: &Env,
+    bridge: &Rc<Bridge>,
+    ctx: Object,
+    subscribe: Function,
+    to_list: Reviver,
+) -> Result<()> {
     let mut service = Object::new(env)?;
     let mut add = |name: &str, method: fn(&mut App, &str, &str) -> Answer| {
         service.set_named_property(name, service_method(env, bridge.clone(), name, method)?)
@@ -21,7 +27,6 @@ pub fn provide_service(env: &Env, bridge: &Rc<Bridge>, ctx: Object, subscribe: F
     add("resume", |app, session, options| Answer::Now(to_json(&app.service(ServiceCall::Resume, session, options))))?;
     add("cancel", |app, session, options| Answer::Now(to_json(&app.service(ServiceCall::Cancel, session, options))))?;
     add("state", |app, session, _| Answer::Now(to_json(&app.state(session))))?;
-    add("list", |app, _, _| Answer::Now(to_json(&app.list())))?;
     add("whenPaused", |app, session, _| {
         if app.is_closed() {
             Answer::Settled(to_json(&app.state(session)))
@@ -29,6 +34,9 @@ pub fn provide_service(env: &Env, bridge: &Rc<Bridge>, ctx: Object, subscribe: F
             Answer::Later(app.when_paused(session))
         }
     })?;
+    let to_list = Rc::new(to_list);
+    let list = move |app: &mut App, _: &str, _: &str| Answer::Through(to_list.clone(), to_json(&app.list()));
+    service.set_named_property("list", service_method(env, bridge.clone(), "list", list)?)?;
     service.set_named_property("subscribe", subscribe)?;
 
     let provide: Function<FnArgs<(&str, Object)>, Unknown> = ctx.get_named_property("provide")?;
@@ -40,7 +48,7 @@ fn service_method<'env>(
     env: &'env Env,
     bridge: Rc<Bridge>,
     name: &str,
-    method: fn(&mut App, &str, &str) -> Answer,
+    method: impl Fn(&mut App, &str, &str) -> Answer + 'static,
 ) -> Result<Function<'env, (), Option<napi::sys::napi_value>>> {
     env.create_function_from_closure(name, move |call: FunctionCallContext| {
         let env: &Env = call.env;

@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path'
 import { after } from 'node:test'
 import { loadAddon } from '../../../host/addon.ts'
 import { Link } from '../../../host/link.ts'
+import { newListing } from '../../../host/listing.ts'
 import { stagedPackage } from '../../../scripts/lib/paths.ts'
 import { Changes } from '../../support/waiting.mjs'
 
@@ -23,7 +24,7 @@ export class StandIn {
     const context = { logger, agents: new Map(), get: () => undefined }
     this.link = new Link(context, addon, { home, config })
     const provide = (_name, service) => (this.service = service)
-    this.link.core.provide({ provide }, this.link.subscribers.subscribe)
+    this.link.core.provide({ provide }, this.link.subscribers.subscribe, newListing())
     this.service.subscribe(() => this.#changes.changed())
     this.folder = join(home, 'task-control')
   }
