@@ -8,17 +8,16 @@ pub mod board;
 pub mod dsh;
 mod follow_ups;
 mod runs;
-mod shelf;
+mod storage;
 mod text;
 mod workspace;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::api::{Job, refusal};
 use self::api::{Plan, PlanAnswer, PlanRequest, View};
 use self::dsh::Dsh;
 pub use self::follow_ups::command;
-use self::shelf::Shelf;
 use crate::api::service::Reply;
 use crate::api::to_json;
 use crate::settings::Settings;
@@ -30,7 +29,7 @@ pub type Result<T> = std::result::Result<T, String>;
 
 /// What all jobs of one host share.
 pub struct Planner {
-    shelf: Shelf,
+    folder: PathBuf,
     boards: board::Boards,
     suggesting: follow_ups::Suggesting,
     workspaces: workspace::Known,
@@ -51,7 +50,7 @@ impl Planner {
     /// Touches no file.
     pub fn new(state_folder: &Path) -> Self {
         Self {
-            shelf: Shelf::new(state_folder.join("planning")),
+            folder: state_folder.join("planning"),
             boards: board::Boards::default(),
             suggesting: follow_ups::Suggesting::default(),
             workspaces: workspace::Known::default(),

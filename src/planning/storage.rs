@@ -1,23 +1,16 @@
 //! The `planning` folder: JSON files that carry a format version, and that several hosts may change.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Result, text};
 use crate::api::to_json;
+use crate::store::lock::Lock;
+use crate::store::versions::{Flaw, Format};
 use crate::store::{files, names};
-
-const VERSION: u64 = 1;
-
-pub struct Shelf {
-    folder: PathBuf,
-}
-
-/// An OS lock, which also keeps out this host's other jobs. It ends when dropped, or with the process.
-pub struct Guard(#[expect(dead_code, reason = "held for its lock")] fs::File);
 
 #[derive(Deserialize, Serialize)]
 struct Versioned<T> {
@@ -32,26 +25,15 @@ pub enum Loaded<T> {
     SetAside(PathBuf),
 }
 
-impl Shelf {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
-    }
-}
-
 impl Context<'_> {
     /// No two keys share a file, and no key leaves the folder.
     pub fn path_of(self, kind: &str, key: &str) -> PathBuf {
-        self.planner.shelf.folder.join(kind).join(names::stem(key) + ".json")
+        self.planner.folder.join(kind).join(names::stem(key) + ".json")
     }
 
     /// Waits for the lock that belongs to `path`, and makes its folder.
-    pub fn lock(self, path: &Path) -> Result<Guard> {
-        let take = || {
-            files::create_folder(path.parent().unwrap_or(path))?;
-            let file = files::private().open(path.with_extension("lock"))?;
-            file.lock().map(|()| Guard(file))
-        };
-        take().map_err(|error| self.cannot_write(path, &error))
+    pub fn lock(self, path: &Path) -> Result<Lock> {
+        Lock::wait_for(&path.with_extension("lock")).map_err(|error| self.cannot_write(path, &error))
     }
 
     /// Needs no lock, since a file is replaced whole. A file of a newer format is an error, and is left as it is.
@@ -64,16 +46,16 @@ impl Context<'_> {
     }
 
     /// `load`, for the holder of the file's lock.
-    pub fn load_locked<T: DeserializeOwned>(self, path: &Path, _: &Guard) -> Result<Loaded<T>> {
+    pub fn load_locked<T: DeserializeOwned>(self, path: &Path, _: &Lock) -> Result<Loaded<T>> {
         self.read(path)?.or_else(|aside| {
-            fs::rename(path, &aside).map_err(|error| self.cannot_write(path, &error))?;
+            files::rename(path, &aside).map_err(|error| self.cannot_write(path, &error))?;
             Ok(Loaded::SetAside(aside))
         })
     }
 
     /// On disk when it returns.
-    pub fn store(self, path: &Path, content: &impl Serialize, _: &Guard) -> Result<()> {
-        files::replace(path, &to_json(&Versioned { version: VERSION, content }))
+    pub fn store(self, path: &Path, content: &impl Serialize, _: &Lock) -> Result<()> {
+        files::replace(path, &to_json(&Versioned { version: Format::Planning.version(), content }))
             .map_err(|error| self.cannot_write(path, &error))?;
         files::sync_folder(path.parent().unwrap_or(path));
         Ok(())
@@ -85,18 +67,13 @@ impl Context<'_> {
 
     /// The inner error is where a file that makes no sense should go.
     fn read<T: DeserializeOwned>(self, path: &Path) -> Result<std::result::Result<Loaded<T>, PathBuf>> {
-        #[derive(Deserialize)]
-        struct Version {
-            version: u64,
-        }
         let Some(file) = files::read(path) else { return Ok(Ok(Loaded::Missing)) };
         let json = file.text.map_err(|error| text::cannot_read(self.lang, path, &error))?;
-        match serde_json::from_str::<Versioned<T>>(&json) {
-            Ok(Versioned { version: VERSION, content }) => Ok(Ok(Loaded::Found(content))),
-            _ if serde_json::from_str::<Version>(&json).is_ok_and(|it| it.version > VERSION) => {
-                Err(text::newer_format(self.lang, path))
-            }
-            _ => Ok(Err(files::aside(path, file.modified))),
+        let read = || serde_json::from_str(&json).map(|Versioned { version, content }| (version, content));
+        match Format::Planning.decode(&json, read) {
+            Ok(content) => Ok(Ok(Loaded::Found(content))),
+            Err(Flaw::Newer) => Err(text::newer_format(self.lang, path)),
+            Err(Flaw::Unreadable(_)) => Ok(Err(files::aside(path, file.modified))),
         }
     }
 }

@@ -5,24 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::versions::{Flaw, Format};
 use crate::api::host::{Mail, Origin, Queue};
 use crate::api::intent::Strength;
 use crate::api::service::ToolCall;
 use crate::api::{Millis, SessionId};
 use crate::engine::record::{Record, Stored, StoredCall, StoredPause, StoredState};
-
-pub const VERSION: u64 = 1;
-
-pub enum Flaw {
-    Newer,
-    Unreadable(String),
-}
-
-impl From<serde_json::Error> for Flaw {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Unreadable(error.to_string())
-    }
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,7 +25,6 @@ struct File<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Head {
-    version: Option<u64>,
     session_id: Option<SessionId>,
 }
 
@@ -50,26 +37,20 @@ struct Stamp {
 }
 
 pub fn encode(record: &Record, now: Millis) -> String {
-    serde_json::to_string_pretty(&File { version: VERSION, updated_at: now, record }).expect("a record is plain data")
+    serde_json::to_string_pretty(&File { version: Format::Task.version(), updated_at: now, record })
+        .expect("a record is plain data")
         + "\n"
 }
 
 pub fn decode(text: &str) -> Result<Option<Stored>, Flaw> {
-    match serde_json::from_str::<Stamp>(text) {
-        Ok(Stamp { version: ..=VERSION, updated_at }) => {
-            Ok(Some(Stored { record: serde_json::from_str(text)?, written_at: updated_at, problem: None }))
-        }
-        Ok(_) => Err(Flaw::Newer),
-        Err(error) => refuse_newer(text).and(Err(error.into())),
-    }
+    Format::Task.decode(text, || {
+        let Stamp { version, updated_at } = serde_json::from_str(text)?;
+        Ok((version, Some(Stored { record: serde_json::from_str(text)?, written_at: updated_at, problem: None })))
+    })
 }
 
 pub fn session_in(text: &str) -> Option<SessionId> {
     serde_json::from_str::<Head>(text).ok()?.session_id
-}
-
-fn refuse_newer(text: &str) -> Result<(), Flaw> {
-    if serde_json::from_str::<Head>(text)?.version > Some(VERSION) { Err(Flaw::Newer) } else { Ok(()) }
 }
 
 #[derive(Deserialize)]
@@ -98,7 +79,7 @@ pub fn decode_legacy(text: &str) -> Result<Option<Stored>, Flaw> {
     if serde_json::from_str::<serde_json::Value>(text).is_ok_and(|json| json.get("sessionId").is_none()) {
         return Ok(None);
     }
-    refuse_newer(text)?;
+    Format::LegacyTask.refuse_newer(text)?;
     let legacy: Legacy = serde_json::from_str(text)?;
     let call = |LegacyCall { name, arguments, call_id }, state| {
         let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), String::from);

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::lock::Lock;
-use super::{Store, files, format};
+use super::versions::Format;
+use super::{Store, files};
 
 pub struct Journal {
     path: PathBuf,
@@ -32,7 +33,7 @@ impl Store {
         for path in files::list(&self.journals()).map(|name| self.journals().join(name)) {
             let Ok(Some(_lock)) = Lock::try_take(path.with_extension("lock")) else { continue };
             let file = files::read(&path).and_then(|file| serde_json::from_str::<File>(&file.text.ok()?).ok());
-            if let Some(file) = file.filter(|file| file.version <= format::VERSION) {
+            if let Some(file) = file.filter(|file| file.version <= Format::FreezeJournal.version()) {
                 thaw(&file.marks.iter().map(String::as_str).collect::<Vec<_>>());
                 let _ = files::remove(&path);
             }
@@ -63,7 +64,7 @@ impl Journal {
         }
         files::replace(
             &self.path,
-            &serde_json::to_string(&File { version: format::VERSION, marks: self.marks.clone() })?,
+            &serde_json::to_string(&File { version: Format::FreezeJournal.version(), marks: self.marks.clone() })?,
         )
     }
 }

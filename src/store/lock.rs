@@ -9,7 +9,8 @@ use same_file::Handle;
 use super::files;
 
 pub struct Lock {
-    path: PathBuf,
+    /// The file to remove when the lock ends.
+    litter: Option<PathBuf>,
     _file: Handle,
 }
 
@@ -17,7 +18,16 @@ impl Lock {
     /// `None` when someone else holds it.
     pub fn try_take(path: PathBuf) -> io::Result<Option<Self>> {
         let file = files::patiently(|| Self::open_locked(&path))?;
-        Ok(file.map(|file| Self { path, _file: file }))
+        Ok(file.map(|file| Self { litter: Some(path), _file: file }))
+    }
+
+    /// Waits for the lock, which also keeps out this host's other threads, and makes its folder. The file stays,
+    /// since others may be waiting on it.
+    pub fn wait_for(path: &Path) -> io::Result<Self> {
+        files::create_folder(path.parent().unwrap_or(path))?;
+        let file = files::patiently(|| files::private().open(path))?;
+        file.lock()?;
+        Ok(Self { litter: None, _file: Handle::from_file(file)? })
     }
 
     fn open_locked(path: &Path) -> io::Result<Option<Handle>> {
@@ -40,6 +50,6 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        let _ = self.litter.as_ref().map(fs::remove_file);
     }
 }

@@ -11,11 +11,12 @@
 pub mod files;
 mod format;
 mod journal;
-mod lock;
+pub mod lock;
 pub mod names;
 mod settings;
 #[cfg(test)]
 mod tests;
+pub mod versions;
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -24,10 +25,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io, thread};
 
 pub use self::files::millis;
-use self::format::Flaw;
 pub use self::journal::Journal;
 use self::lock::Lock;
 pub use self::settings::{SettingsFile, SettingsProblem};
+use self::versions::Flaw;
 use crate::api::view::Cause;
 use crate::api::{Millis, SessionId};
 use crate::engine::record::{Record, Stored, StoredPause};
@@ -100,7 +101,7 @@ impl Store {
         let (path, file) = self.record_paths(session).find_map(|path| Some((path.clone(), files::read(&path)?)))?;
         let legacy = !path.starts_with(&self.tasks);
         let decode = if legacy { format::decode_legacy } else { format::decode };
-        let flaw = match file.text.map_err(|error| Flaw::Unreadable(error.to_string())).and_then(|text| decode(&text)) {
+        let flaw = match file.text.map_err(Flaw::from).and_then(|text| decode(&text)) {
             Ok(stored) if stored.as_ref().is_none_or(|stored| stored.record.session_id == session) => return stored,
             // The JavaScript plugin gave several ids the same file name.
             Ok(_) if legacy => return None,
@@ -132,8 +133,15 @@ impl Store {
         let is_record =
             |session: &SessionId| seen.contains(session) || self.read(session).is_some_and(|it| it.problem.is_none());
         let legacy = files::list(&self.folder).filter_map(|name| names::legacy_session_of(&name)).filter(is_record);
-        let present: HashSet<_> = self.own_sessions().chain(legacy).collect();
-        let mut unseen: Vec<_> = present.difference(seen).collect();
+        let present: Vec<_> = self.own_sessions().chain(legacy.filter(|it| !self.own_path(it).exists())).collect();
+        let mut unseen: Vec<_> = present.iter().filter(|session| !seen.contains(*session)).collect();
+        // Counting is enough to tell that none has gone, which is the usual case.
+        let vanished = if present.len() - unseen.len() == seen.len() {
+            Vec::new()
+        } else {
+            let present: HashSet<_> = present.iter().collect();
+            seen.iter().filter(|session| !present.contains(session)).cloned().collect()
+        };
         if (1..unseen.len()).contains(&limit) {
             unseen.sort_by_cached_key(|session| {
                 Reverse(self.record_paths(session).find_map(|path| fs::metadata(path).ok()?.modified().ok()))
@@ -143,7 +151,7 @@ impl Store {
         Survey {
             unread: older.len(),
             found: in_parallel(newest, READS_PER_THREAD, |session| self.read(session)).into_iter().flatten().collect(),
-            vanished: seen.difference(&present).cloned().collect(),
+            vanished,
         }
     }
 
@@ -230,10 +238,14 @@ impl Store {
         Ok(())
     }
 
+    fn own_path(&self, session: &str) -> PathBuf {
+        self.tasks.join(names::stem(session) + ".json")
+    }
+
     /// Our own file, then the JavaScript plugin's.
     fn record_paths(&self, session: &str) -> impl Iterator<Item = PathBuf> {
         let legacy = names::legacy_file(session).map(|name| self.folder.join(name));
-        [self.tasks.join(names::stem(session) + ".json")].into_iter().chain(legacy)
+        [self.own_path(session)].into_iter().chain(legacy)
     }
 
     fn not_saved(&self, error: &io::Error) -> Problem {

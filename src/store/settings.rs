@@ -6,7 +6,8 @@ use std::{fs, io};
 use serde_json::{Map, Value};
 
 use super::lock::Lock;
-use super::{Store, files, format};
+use super::versions::Format;
+use super::{Store, files};
 use crate::api::Millis;
 use crate::settings::{Mistake, Patch};
 
@@ -49,7 +50,7 @@ impl Store {
             Ok(fields) => fields,
             Err(error) => return SettingsFile { modified: file.modified, ..SettingsFile::unreadable(path, error) },
         };
-        let newer = fields.shift_remove("version").and_then(|version| version.as_u64()) > Some(format::VERSION);
+        let newer = Format::Settings.is_newer(fields.shift_remove("version").and_then(|version| version.as_u64()));
         let settings = SettingsFile::from_fields(&path, fields);
         if newer {
             SettingsFile { problems: vec![SettingsProblem::NewerFormat { path }], ..settings }
@@ -77,7 +78,7 @@ impl Store {
                 blocking => return Err(blocking),
             }
         }
-        let mut fields = Map::from_iter([("version".into(), format::VERSION.into())]);
+        let mut fields = Map::from_iter([("version".into(), Format::Settings.version().into())]);
         fields.extend(current.fields);
         patch.write(&mut fields);
         // The file may be a link into someone's dotfiles.

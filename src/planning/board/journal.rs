@@ -17,8 +17,9 @@ use super::format_1;
 use super::state::{Board, number_of};
 use crate::api::to_json;
 use crate::store::files;
+use crate::store::versions::Format;
 
-const VERSION: u64 = 2;
+const VERSION: u64 = Format::Board.version();
 /// Past either, the next edit writes the file afresh, which bounds the time that opening takes.
 const EDIT_LIMIT: usize = 250;
 const EDIT_BYTE_LIMIT: usize = 4 << 20;
@@ -155,7 +156,7 @@ impl Journal {
         let header = lines.next().unwrap_or_default();
         let version = match serde_json::from_str::<Value>(header).ok().and_then(|header| header["version"].as_u64()) {
             Some(version @ 1..=VERSION) => version,
-            Some(version) if version > VERSION => return Err(Fault::Newer),
+            version if Format::Board.is_newer(version) => return Err(Fault::Newer),
             _ => return Err(Fault::Damaged),
         };
         let whole = lines.next().ok_or(Fault::Damaged)?;

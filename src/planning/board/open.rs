@@ -13,9 +13,9 @@ use super::place::Place;
 use super::search::{self, Index, Search};
 use super::state::Board;
 use super::{import, text};
-use crate::planning::shelf::Guard;
 use crate::planning::{self, Context, Result};
 use crate::store::files;
+use crate::store::lock::Lock;
 
 /// The boards that this host has in memory, by file. A job that holds a board's lock takes it out.
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub struct Open<'a> {
     /// The revision that this host's pages have been told of.
     announced: String,
     problems: Vec<String>,
-    _lock: Guard,
+    _lock: Lock,
 }
 
 impl Boards {

@@ -7,8 +7,8 @@ use super::place::Place;
 use super::text;
 use crate::api::SessionId;
 use crate::planning::runs::{self, Launch};
-use crate::planning::shelf::Guard;
 use crate::planning::{Context, Result};
+use crate::store::lock::Lock;
 
 pub struct Start<'a> {
     pub parent: &'a str,
@@ -44,7 +44,7 @@ pub fn accept(cx: Context, place: &Place, card: &str) -> Result<String> {
 }
 
 /// Waits for whoever is starting this card, on any host. The board itself stays free, since a start can take minutes.
-fn claim(cx: Context, place: &Place, card: &str) -> Result<(Card, Guard)> {
+fn claim(cx: Context, place: &Place, card: &str) -> Result<(Card, Lock)> {
     let read = || Open::new(cx, place)?.editor().live_card(card).map(|(card, _)| card.clone());
     let claim = cx.lock(&cx.path_of("card-locks", &format!("{}-{}", place.id(), read()?.id)))?;
     Ok((read()?, claim))

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::api::{Suggestion, Suggestions};
 use crate::api::SessionId;
-use crate::planning::shelf::{Guard, Loaded};
+use crate::planning::storage::Loaded;
 use crate::planning::{Context, Result};
+use crate::store::lock::Lock;
 
 const KIND: &str = "follow-ups";
 /// Older suggestions are dropped. The links to started tasks never are.
@@ -89,7 +90,7 @@ pub fn change(cx: Context, session: &str, edit: &mut dyn FnMut(&mut FollowUps)) 
 }
 
 /// Held while a task starts, and while suggestions are replaced: the one that is starting is not yet marked so.
-pub fn lock_suggestions(cx: Context, session: &str) -> Result<Guard> {
+pub fn lock_suggestions(cx: Context, session: &str) -> Result<Lock> {
     cx.lock(&cx.path_of("locks", session))
 }
 

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::api::{Evidence, RunEnding};
 use super::{Run, announce, load, path};
 use crate::planning::dsh::{Line, Turn};
-use crate::planning::shelf::Loaded;
+use crate::planning::storage::Loaded;
 use crate::planning::{Context, Result};
 use crate::store::millis;
 use crate::words;

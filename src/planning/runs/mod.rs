@@ -18,9 +18,10 @@ use self::api::{Evidence, RunRequest, RunView, WorktreeView};
 pub use self::evidence::note_end;
 pub use self::launch::{Launch, start, start_with};
 use self::worktree::Worktree;
-use super::shelf::{Guard, Loaded};
+use super::storage::Loaded;
 use super::{Context, Result, text::set_aside};
 use crate::api::SessionId;
+use crate::store::lock::Lock;
 
 /// `planning/runs/<session>.json`
 #[derive(Deserialize, Serialize)]
@@ -94,7 +95,7 @@ fn path(cx: Context, session: &str) -> PathBuf {
 }
 
 /// Git's own locks fail where this one waits.
-fn lock_worktrees(cx: Context, main: &str) -> Result<Guard> {
+fn lock_worktrees(cx: Context, main: &str) -> Result<Lock> {
     cx.lock(&cx.path_of("locks", &format!("worktrees-{main}")))
 }
 
