@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::waiters::{Channel, Wait};
-use super::{App, Done};
+use super::App;
+use super::wait::{Channel, Done, Wait};
 use crate::api::SessionId;
 use crate::api::intent::{Intent, Target};
 use crate::api::route::{RouteAnswer, Snapshot};

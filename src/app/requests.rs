@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::waiters::{Channel, Wait};
-use super::{App, Done};
+use super::App;
+use super::wait::{Channel, Done, Wait};
 use crate::api::host::Effect;
 use crate::api::intent::{Intent, Target};
 use crate::api::route::{Action, RouteRequest, RouteTarget};
@@ -222,12 +222,6 @@ impl App {
         self.apply_preferences(self.lang());
         self.effect(Effect::Save);
         Wait::Settings { lang, revision: self.preferences.revision }
-    }
-
-    pub(super) fn announce_language(&mut self, before: Lang) {
-        if self.lang() != before {
-            self.effect(Effect::LanguageChanged);
-        }
     }
 }
 

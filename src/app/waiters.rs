@@ -2,79 +2,17 @@
 
 use std::mem;
 
-use super::{App, Done};
+use super::App;
+use super::wait::{Channel, Done, Wait, Waiter};
 use crate::api::host::{Effect, Query};
-use crate::api::intent::{Intent, JobAction, Strength, Target};
-use crate::api::service::Reply;
-use crate::api::view::{AwaitedKind, Limits, Phase};
-use crate::api::{Millis, SessionId, Ticket};
+use crate::api::intent::{JobAction, Strength, Target};
+use crate::api::view::{AwaitedKind, Phase};
+use crate::api::{Millis, Ticket};
 use crate::engine::Outcome;
-use crate::text::Lang;
 
 const POLL_INTERVAL: Millis = 2000;
 /// How long a command's reply waits for what it killed to end, so that it can say how that went.
 const PATIENCE: Millis = 1500;
-
-pub struct Waiter {
-    ticket: Ticket,
-    wait: Wait,
-}
-
-pub enum Wait {
-    BadBody {
-        error: String,
-    },
-    Reply {
-        channel: Channel,
-        reply: Reply,
-    },
-    /// A breakpoint waits for the names of the session's tools.
-    Tools {
-        agent: SessionId,
-        channel: Channel,
-        target: Target,
-        limits: Limits,
-    },
-    JobOutput {
-        agent: SessionId,
-        channel: Channel,
-        id: String,
-    },
-    Durable {
-        channel: Channel,
-        target: Target,
-        intent: Intent,
-        done: Vec<Done>,
-        patient: bool,
-    },
-    Paused {
-        session: SessionId,
-        asked: bool,
-    },
-    Change {
-        lang: Lang,
-        version: Option<String>,
-        watch: Vec<SessionId>,
-    },
-    Settings {
-        lang: Lang,
-        revision: u64,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub enum Channel {
-    Command {
-        prefix: &'static str,
-    },
-    Route {
-        lang: Lang,
-    },
-    /// Answered at once, without waiting for the disk.
-    Service,
-    /// Answered with a `Result<(), String>`.
-    Planning,
-}
 
 impl App {
     pub(super) fn wait(&mut self, wait: Wait) -> Ticket {
