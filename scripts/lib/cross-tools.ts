@@ -50,7 +50,9 @@ export async function ensureCrossTools(): Promise<CrossTools> {
   replaceFile(join(stubs, 'libnode.a'), '!<arch>\n')
 
   const PATH = [join(sysroot, 'bin'), join(zig, 'bin'), process.env.PATH].join(delimiter)
-  return { cache, sysroot, stubs, env: { PATH, PYTHONPATH: zig, LIBNODE_PATH: stubs } }
+  // The tool that strips the macOS addons looks there for LLVM.
+  const LD_LIBRARY_PATH = join(sysroot, 'lib')
+  return { cache, sysroot, stubs, env: { PATH, LD_LIBRARY_PATH, PYTHONPATH: zig, LIBNODE_PATH: stubs } }
 }
 
 /** Rust with its library's sources. Returns its folder. */
