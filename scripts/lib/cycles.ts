@@ -1,4 +1,4 @@
-// Finds modules that import each other.
+// Finds modules that import each other. In TypeScript oxlint does, and an import of types counts.
 //
 // In Rust, only siblings are compared, at every level of the module tree, and each stands for all that is below it.
 // So a child may use what its parent defines, but a name that the parent only imports counts where it comes from.
@@ -83,6 +83,6 @@ function describe(cycle: Import[]): string {
 export function checkCycles(): void {
   const cycles = rustCycles(join(root, 'src'))
   for (const cycle of cycles) console.error(`${describe(cycle)}\n`)
-  run('oxlint', ['--import-plugin', '--allow', 'all', '--deny', 'import/no-cycle'])
+  run('oxlint', ['--config', 'scripts/lib/cycles.oxlintrc.json', 'host', 'client', 'scripts', 'test'])
   if (cycles.length > 0) throw new Failure('Some Rust modules import each other.')
 }
