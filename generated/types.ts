@@ -17,7 +17,7 @@ changes: Record<string, string | number | boolean | null>, };
 
 export type AfterRestart = "pause" | "continue";
 
-export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
+export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "taskFolders" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
 
 /**
  * As a URL has them.
@@ -241,7 +241,7 @@ export type Evidence = { endedAt: number, ending: RunEnding,
  */
 answer: string,
 /**
- * Changed since the worktree was made, committed or not. The first 200.
+ * What the task itself changed, committed or not. The first 200.
  */
 files: Array<ChangedFile>, moreFiles: number,
 /**
@@ -486,7 +486,7 @@ export type PlanAnswer = { reply: Reply,
  */
 view: PlanView, };
 
-export type PlanJob = { "route": { body: string, } } | { "command": { session: string, input: string, isLongForm: boolean, } } | { "tool": { session: string, caller: string, name: string, arguments: string, } } | { "ended": { session: string, cancelled: boolean, isHeadless: boolean, } } | { "subagentIdle": { session: string, parent: string, isHeadless: boolean, } };
+export type PlanJob = { "route": { body: string, } } | { "command": { session: string, input: string, isLongForm: boolean, } } | { "tool": { session: string, caller: string, name: string, arguments: string, } } | { "ended": { session: string, cancelled: boolean, isHeadless: boolean, } } | { "subagentIdle": { session: string, parent: string, isHeadless: boolean, } } | { "folderMissing": { folder: string, } } | "tidyUp";
 
 /**
  * A body of `POST /api/task-control` that has `plan` in place of `action`.
@@ -574,7 +574,11 @@ export type RouteTarget = "all" | { "sessionId": string };
 
 export type RunEnding = "completed" | "stopped" | "failed";
 
-export type RunRequest = { "op": "get", sessionId: string, } | { "op": "removeWorktree", sessionId: string, };
+export type RunRequest = { "op": "get", sessionId: string, } | { "op": "removeWorktree", sessionId: string,
+/**
+ * Agrees to lose the ignored folders that are too large to keep.
+ */
+confirm?: boolean, } | { "op": "restoreWorktree", sessionId: string, };
 
 export type RunView = { sessionId: string,
 /**
@@ -676,6 +680,11 @@ run: string | null, };
 export type SuggestionMode = "fork" | "digest";
 
 export type Suggestions = { turn: number, tasks: Array<Suggestion>, };
+
+/**
+ * A folder that a task, or one of its subagents, works in.
+ */
+export type TaskFolder = { task: string, folder: string, };
 
 export type TaskState = { status: Status, paused: boolean, forced: boolean,
 /**
@@ -864,4 +873,12 @@ export type Verdict = { "kind": "pass" } | { "kind": "report" } | { "kind": "ski
 
 export type WorkspaceChoice = { id: string, title: string, };
 
-export type WorktreeView = { path: string, branch: string, removed: boolean, };
+export type WorktreeView = { path: string, branch: string, removed: boolean,
+/**
+ * Until when a removed one can be restored.
+ */
+keptUntil: number | null,
+/**
+ * The ignored folders for which its last removal was refused. `confirm` removes it without them.
+ */
+largeFolders: Array<string>, };

@@ -51,6 +51,7 @@ fn the_typescript_types_are_current() {
         dsh::Ask,
         dsh::Completed,
         dsh::DshWorkspace,
+        dsh::TaskFolder,
         dsh::SessionFacts,
         dsh::Turn,
         planning::Job,

@@ -1,10 +1,10 @@
 import { useEffect, useRef } from 'react'
 import type { Evidence, RunView } from '../../generated/types.ts'
 import { useText } from '../services.ts'
-import { Button } from '../ui/Button.tsx'
 import { Warnings } from '../ui/Note.tsx'
 import { RunNotes } from './RunPlace.tsx'
 import { usePlanAction } from './use-plan.ts'
+import { WorktreeActions } from './WorktreeActions.tsx'
 
 /** What an ended task said and changed. */
 export function RunResult({ run, evidence }: { run: RunView; evidence: Evidence }) {
@@ -38,16 +38,8 @@ export function RunResult({ run, evidence }: { run: RunView; evidence: Evidence 
         {worktree && files.length === 0 && !filesProblem && <p className="tc-hint">{text.unchanged}</p>}
       </div>
       <RunNotes notes={run.notes} />
-      {worktree && !worktree.removed && (
-        <Button
-          isEnabled={removal.isReady}
-          title={worktree.path}
-          onPress={() => void removal.send({ run: { op: 'removeWorktree', sessionId } })}
-        >
-          {text.remove}
-        </Button>
-      )}
-      <Warnings sentences={[filesProblem, removal.error]} />
+      <Warnings sentences={[filesProblem]} />
+      {worktree && <WorktreeActions sessionId={sessionId} worktree={worktree} action={removal} />}
     </>
   )
 }

@@ -1,5 +1,6 @@
 // Answers what planning's jobs ask of DSH.
 import type { Ask, SessionFacts } from '../../generated/types.ts'
+import { taskFolders } from '../dsh/planning/folders.ts'
 import { complete } from '../dsh/planning/models.ts'
 import { createSessionLike, discardSession, prompt } from '../dsh/planning/new-session.ts'
 import { readTurns } from '../dsh/planning/turns.ts'
@@ -26,6 +27,8 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
     }
     case 'workspaces':
       return (dshOf(ctx).get('workspaceRegistry')?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }))
+    case 'taskFolders':
+      return taskFolders(ctx)
     case 'turns':
       return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars, ask.withOpen)
     case 'complete':

@@ -7,6 +7,7 @@ import type { Agent, Context } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 import { mountBoardTools } from './board-tools.ts'
 import { Jobs } from './jobs.ts'
+import { mountWorktrees } from './worktrees.ts'
 
 export function mountPlanning(ctx: Context, addon: Addon, link: Link): Jobs {
   const unloading = new AbortController()
@@ -27,5 +28,6 @@ export function mountPlanning(ctx: Context, addon: Addon, link: Link): Jobs {
     afterWork({ subagentIdle: { session: agent.id, parent, isHeadless: isHeadless() } }, agent).catch(link.warn)
   })
   mountBoardTools(ctx, link, jobs)
+  mountWorktrees(ctx, link, jobs)
   return jobs
 }

@@ -28,6 +28,10 @@ pub enum Job {
     Ended { session: SessionId, cancelled: bool, is_headless: bool },
     /// A subagent has finished its turn.
     SubagentIdle { session: SessionId, parent: SessionId, is_headless: bool },
+    /// A session is about to work in a folder that does not exist. A refusal says why it does not.
+    FolderMissing { folder: String },
+    /// It is time to delete the removed worktrees that have expired.
+    TidyUp,
 }
 
 impl Job {
@@ -36,7 +40,11 @@ impl Job {
         match self {
             Self::Ended { is_headless, .. } => !is_headless,
             Self::SubagentIdle { is_headless, .. } => !is_headless && follow_ups.suggest && !follow_ups.skip_subagents,
-            Self::Route { .. } | Self::Command { .. } | Self::Tool { .. } => true,
+            Self::Route { .. }
+            | Self::Command { .. }
+            | Self::Tool { .. }
+            | Self::FolderMissing { .. }
+            | Self::TidyUp => true,
         }
     }
 }

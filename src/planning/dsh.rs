@@ -35,6 +35,8 @@ pub enum Ask {
     Session { session: SessionId },
     /// Answered with a list of `DshWorkspace`.
     Workspaces,
+    /// Answered with a list of `TaskFolder`, for open and closed sessions.
+    TaskFolders,
     /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`
     /// characters have been read. `with_open` puts what was said since the last of them first, as turn 0.
     Turns { session: SessionId, last: Option<u32>, chars: usize, with_open: bool },
@@ -80,6 +82,14 @@ pub struct Completed {
 #[serde(rename_all = "camelCase")]
 pub struct SessionFacts {
     pub cwd: String,
+}
+
+/// A folder that a task, or one of its subagents, works in.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TaskFolder {
+    pub task: SessionId,
+    pub folder: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -73,6 +73,8 @@ impl Context<'_> {
             }
             Job::Ended { session, cancelled, .. } => self.after_task(&session, cancelled).map(silent),
             Job::SubagentIdle { session, parent, .. } => follow_ups::after_subagent(self, &session, parent).map(silent),
+            Job::FolderMissing { folder } => runs::removal::explain_missing(self, &folder).map(silent),
+            Job::TidyUp => runs::removal::tidy_up(self).map(silent),
         };
         outcome.map_or_else(refusal, |(text, view)| to_json(&PlanAnswer { reply: Reply::done(text), view }))
     }

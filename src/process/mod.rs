@@ -10,6 +10,7 @@ mod memory;
 mod ownership;
 mod probe;
 mod scan;
+mod strangers;
 mod system;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -25,6 +26,7 @@ pub use self::memory::Memory;
 use self::memory::{Note, Stopper};
 use self::ownership::table::Standing;
 use self::scan::{Member, Scan, Wanted};
+pub use self::strangers::strangers_in;
 pub use self::system::PROVABLE;
 use self::system::{Signal, State};
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
-import { bash, eachHost, work } from '../support/index.mjs'
+import { addLargeIgnoredFolder, bash, eachHost, work } from '../support/index.mjs'
 import { changeSettings, followUps, git, inRepository, startedTask, suggesting } from '../support/planning.mjs'
 import { assertSound } from './soundness.mjs'
 import { button, usePages } from './ui.mjs'
@@ -82,10 +82,18 @@ eachHost('follow-ups in the browser', (host) => {
     await ui.hasFocus(button(ui.followUps, HTML))
     await button(ui.followUps, 'Result').press('Enter')
     await assertSound(ui)
+    const worktree = join(session.cwd, '.agents/worktrees/task/first')
     await button(ui.followUps, 'Remove worktree').press('Enter')
+    await button(ui.followUps, 'Restore worktree').press('Enter')
+    await button(ui.followUps, 'Remove worktree').waitFor()
+    addLargeIgnoredFolder(worktree, 'cache')
+    await button(ui.followUps, 'Remove worktree').press('Enter')
+    await ui.followUps.getByRole('alert').getByText(/over 100 MB/).waitFor()
+    await assertSound(ui)
+    await button(ui.followUps, 'Remove anyway').press('Enter')
     await ui.followUps.getByText('Worktree removed').waitFor()
     await ui.hasFocus(button(ui.followUps, HTML))
-    assert.equal(existsSync(join(session.cwd, '.agents/worktrees/task/first')), false)
+    assert.equal(existsSync(worktree), false)
     assert.equal(await page.locator('.tc-root :is(img, b)').count(), 0)
 
     // It makes room for the session's own next task.

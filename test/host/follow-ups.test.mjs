@@ -352,9 +352,10 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
     git(worktree.path, 'commit', '--message', 'Work')
     assert.match((await startedTask(host, sessionId, 'removeWorktree')).reply.error, /not merged/)
     git(session.cwd, 'merge', 'task/one')
-    assert.equal((await session.command('/tasks remove task/one')).text, 'The worktree of task/one is removed.')
+    assert.match((await session.command('/tasks remove task/one')).text, /^The worktree of task\/one is removed\./)
     const { view } = await startedTask(host, sessionId)
-    assert.deepEqual([view.worktree.removed, view.evidence.files.length, branches(session.cwd)], [true, 1, ['main']])
+    assert.deepEqual([view.worktree.removed, view.evidence.files.length], [true, 1])
+    assert.equal(git(session.cwd, 'branch'), '* main')
   })
 
   it('suggestions, links, evidence and a pause are there after kill -9, and the task goes on', async () => {

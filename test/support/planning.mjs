@@ -5,7 +5,7 @@
 //   host.model.suggestions(script, [suggesting({ title: 'One', prompt: next.prompt })])
 //   await session.prompt(script.prompt)
 import { execFileSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { withDeadline } from './waiting.mjs'
 
@@ -20,6 +20,16 @@ export function makeRepository(folder) {
   writeFileSync(join(folder, 'README.md'), '# Sample\n')
   git(folder, 'add', '--all')
   git(folder, 'commit', '--message', 'Begin')
+}
+
+/** Just too large to be kept, though it takes no room on the disk. */
+export function addLargeIgnoredFolder(worktree, name) {
+  const ignore = join(worktree, name, '.gitignore')
+  const large = join(worktree, name, 'large')
+  mkdirSync(join(worktree, name))
+  writeFileSync(ignore, '*')
+  writeFileSync(large, '')
+  truncateSync(large, 100_000_001)
 }
 
 /** A new session whose folder is a repository, and a script for it. */

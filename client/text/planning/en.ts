@@ -35,6 +35,9 @@ export const planningEn = {
     changes: { added: 'Added', modified: 'Changed', deleted: 'Deleted' },
     moreFiles: (n: number) => `… and ${count(n, 'more file')}`,
     remove: 'Remove worktree',
+    removeAnyway: 'Remove anyway',
+    restore: 'Restore worktree',
+    keptUntil: (time: string) => `Its files and commits are kept until ${time}.`,
     removed: 'Worktree removed',
   },
 }

@@ -35,6 +35,9 @@ export const planningZh: typeof planningEn = {
     changes: { added: '新增', modified: '修改', deleted: '删除' },
     moreFiles: (n) => `…另有 ${n} 个文件`,
     remove: '移除工作树',
+    removeAnyway: '仍然移除',
+    restore: '恢复工作树',
+    keptUntil: (time) => `其文件和提交保留至 ${time}。`,
     removed: '工作树已移除',
   },
 }

@@ -2,6 +2,8 @@
 
 use super::api::FollowUpsAction;
 use super::{act, stored, text};
+use crate::api::SessionId;
+use crate::planning::runs::removal::{self, Consent};
 use crate::planning::text::set_aside;
 use crate::planning::{Context, Result, runs};
 use crate::text::{Lang, mistakes};
@@ -10,15 +12,15 @@ use crate::words;
 pub use super::text::description;
 
 pub const NAME: &str = "tasks";
-pub const HINT: &str =
-    "[generate [turn] | start <turn> <taskId> | start-all [turn] | new <prompt> | list | remove <branch>]";
-const VERBS: [&str; 6] = ["generate", "start", "start-all", "new", "list", "remove"];
+pub const HINT: &str = "[generate [turn] | start <turn> <taskId> | start-all [turn] | new <prompt> | list | remove <branch> [confirm] | restore <branch>]";
+const VERBS: [&str; 7] = ["generate", "start", "start-all", "new", "list", "remove", "restore"];
 
 #[derive(Debug, PartialEq)]
 enum Order<'a> {
     Act(FollowUpsAction),
     List,
-    Remove(&'a str),
+    Remove(&'a str, Consent),
+    Restore(&'a str),
 }
 
 /// What follows `tasks` in `/task-control tasks …`.
@@ -39,7 +41,8 @@ pub fn run(cx: Context, session: &str, input: &str) -> Result<String> {
     let outcome = parse(cx.lang, input).map_err(|cause| text::misread(cx, &cause)).and_then(|order| match order {
         Order::Act(action) => act(cx, session, action),
         Order::List => list(cx, session),
-        Order::Remove(branch) => remove(cx, session, branch),
+        Order::Remove(branch, consent) => removal::remove(cx, &task_on(cx, session, branch)?, consent),
+        Order::Restore(branch) => removal::restore(cx, &task_on(cx, session, branch)?),
     });
     // DSH 0.2 folds a command's reply away, so the page shows a refusal too.
     let show = |error: &String| drop(stored::change(cx, session, &mut |it| it.problem = Some(error.clone())));
@@ -63,8 +66,16 @@ fn parse(lang: Lang, input: &str) -> Result<Order<'_>> {
         "" => FollowUpsAction::Generate { turn: None },
         "new" => FollowUpsAction::New { prompt: rest.into() },
         "list" if rest.is_empty() => return Ok(Order::List),
-        "remove" if !rest.is_empty() => return Ok(Order::Remove(rest)),
-        "list" | "remove" => return wrong_count(),
+        "list" | "remove" | "restore" => {
+            return match (verb, &rest.split_whitespace().take(3).collect::<Vec<_>>()[..]) {
+                ("remove", [branch]) => Ok(Order::Remove(branch, Consent::Nothing)),
+                ("remove", [branch, word]) if first_word(word).0 == "confirm" => {
+                    Ok(Order::Remove(branch, Consent::LargeIgnoredFolders))
+                }
+                ("restore", [branch]) => Ok(Order::Restore(branch)),
+                _ => Err(text::wrong_count(lang, verb)),
+            };
+        }
         "generate" | "start" | "start-all" => match (verb, &numbers()?[..]) {
             ("generate", turn @ ([] | [_])) => FollowUpsAction::Generate { turn: turn.first().copied() },
             ("start-all", turn @ ([] | [_])) => FollowUpsAction::StartAll { turn: turn.first().copied() },
@@ -99,13 +110,10 @@ fn list(cx: Context, session: &str) -> Result<String> {
     Ok(if lines.is_empty() { text::none_suggested(cx, None) } else { lines.join("\n") })
 }
 
-fn remove(cx: Context, session: &str, branch: &str) -> Result<String> {
+fn task_on(cx: Context, session: &str, branch: &str) -> Result<SessionId> {
     let prefixed = format!("{}{branch}", cx.settings.follow_ups.worktree_prefix.trim());
     let names = [branch, &prefixed, &prefixed.replace('/', "-")].map(words::fold);
-    let started = stored::read(cx, session)?.started;
-    let mut runs = started.iter().rev().filter_map(|started| runs::view(cx, &started.session).ok().flatten());
-    let run = runs.find(|run| run.worktree.as_ref().is_some_and(|it| names.contains(&words::fold(&it.branch))));
-    runs::remove_worktree(cx, &run.ok_or_else(|| text::no_such_branch(cx, branch))?.session_id)
+    runs::on_branch(cx, session, &names)?.ok_or_else(|| text::no_such_branch(cx, branch))
 }
 
 #[cfg(test)]
@@ -125,6 +133,8 @@ mod tests {
         ] {
             assert_eq!(parse(Lang::En, input), Ok(Order::Act(action)));
         }
+        assert_eq!(parse(Lang::En, "remove confirm"), Ok(Order::Remove("confirm", Consent::Nothing)));
+        assert_eq!(parse(Lang::En, "remove a --Confirm"), Ok(Order::Remove("a", Consent::LargeIgnoredFolders)));
         assert_eq!(within_long_form(" Tasks new x"), Some("new x"));
         assert_eq!(within_long_form("pause before tasks"), None);
     }
@@ -136,6 +146,8 @@ mod tests {
             ("start 1", "\"start\""),
             ("start-all 1 2", "\"start-all\""),
             ("start 1 two", "\"two\""),
+            ("remove one two", "\"remove\""),
+            ("restore", "\"restore\""),
             ("fix the bug", "\"fix\""),
         ] {
             assert!(parse(Lang::En, input).is_err_and(|error| error.contains(named)), "{input}");

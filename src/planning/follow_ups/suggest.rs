@@ -51,16 +51,19 @@ impl Drop for Claim<'_> {
 pub fn after_task(cx: Context, session: &str, is_run: bool) -> Result<()> {
     let settings = &cx.settings.follow_ups;
     let is_wanted = settings.suggest && !(is_run && settings.skip_task_sessions);
-    if is_wanted && !cx.dsh.activity(session)?.is_busy { after_turn(cx, session) } else { Ok(()) }
+    after_turn(cx, session, is_wanted && !cx.dsh.activity(session)?.is_busy)
 }
 
 /// Its task is still busy, so only a pause stands in the way.
 pub fn after_subagent(cx: Context, session: &str, parent: SessionId) -> Result<()> {
-    if !cx.dsh.activity(&parent)?.is_held { after_turn(cx, session) } else { Ok(()) }
+    after_turn(cx, session, !cx.dsh.activity(&parent)?.is_held)
 }
 
 /// Once for each completed turn. Nobody asked, so a failure is only logged.
-fn after_turn(cx: Context, session: &str) -> Result<()> {
+fn after_turn(cx: Context, session: &str, is_due: bool) -> Result<()> {
+    if !is_due {
+        return Ok(());
+    }
     let turns = recent_turns(cx, session, None)?;
     let Some(turn) = turns.first().filter(|it| it.reason == "completed").map(|it| it.number) else { return Ok(()) };
     if stored::read(cx, session)?.of_turn(turn).is_some() {

@@ -6,7 +6,7 @@ use super::starting::PROMPT_LIMIT;
 use crate::api::Millis;
 use crate::planning::Context;
 use crate::planning::dsh::Completed;
-use crate::planning::runs::api::{RunEnding, RunView};
+use crate::planning::runs::api::{RunEnding, RunView, WorktreeView};
 use crate::text::model::Templates;
 use crate::text::{Lang, mistakes, say};
 use crate::words;
@@ -46,8 +46,11 @@ pub fn run(lang: Lang, run: &RunView, is_busy: bool) -> String {
         Some(RunEnding::Failed) => say!(lang, "failed", "失败"),
         Some(RunEnding::Stopped) | None => say!(lang, "stopped", "已停止"),
     };
-    let branch = run.worktree.as_ref().filter(|it| !it.removed).map(|it| it.branch.as_str());
-    [Some(run.title.as_str()), Some(&status), branch].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    let branch = run.worktree.as_ref().and_then(|WorktreeView { branch, removed, kept_until, .. }| match kept_until {
+        Some(_) => Some(say!(lang, "{branch} (removed, can be restored)", "{branch}（已移除，可恢复）")),
+        None => (!removed).then(|| branch.clone()),
+    });
+    [Some(run.title.as_str()), Some(&status), branch.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 pub fn no_suggestions(lang: Lang, answer: &Completed, timeout_ms: Millis) -> String {
@@ -106,8 +109,8 @@ pub fn no_such_branch(Context { lang, prefix, .. }: Context, branch: &str) -> St
     let branch = words::clip(branch, 100);
     say!(
         lang,
-        "No task of this session is on the branch {branch:?}. {prefix}tasks list shows them.",
-        "此会话没有位于分支 {branch:?} 上的任务。可用 {prefix}tasks list 查看。"
+        "No task of this repository is on the branch {branch:?}. {prefix}tasks list shows this session's.",
+        "此仓库没有位于分支 {branch:?} 上的任务。可用 {prefix}tasks list 查看此会话的任务。"
     )
 }
 

@@ -5,14 +5,19 @@ use serde::{Deserialize, Serialize};
 use crate::api::{Millis, SessionId};
 
 #[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum RunRequest {
     Get {
         session_id: SessionId,
     },
-    /// Refused while the task is busy, and with uncommitted or unmerged work.
+    /// Refused while a task works in it, and with work that is nowhere else.
     RemoveWorktree {
+        session_id: SessionId,
+        /// Agrees to lose the ignored folders that are too large to keep.
+        confirm: Option<bool>,
+    },
+    RestoreWorktree {
         session_id: SessionId,
     },
 }
@@ -35,10 +40,15 @@ pub struct RunView {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct WorktreeView {
     pub path: String,
     pub branch: String,
     pub removed: bool,
+    /// Until when a removed one can be restored.
+    pub kept_until: Option<Millis>,
+    /// The ignored folders for which its last removal was refused. `confirm` removes it without them.
+    pub large_folders: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -49,7 +59,7 @@ pub struct Evidence {
     pub ending: RunEnding,
     /// The model's last answer, cut to 8,000 characters.
     pub answer: String,
-    /// Changed since the worktree was made, committed or not. The first 200.
+    /// What the task itself changed, committed or not. The first 200.
     pub files: Vec<ChangedFile>,
     pub more_files: usize,
     /// Why the files could not be listed.

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use super::api::{Evidence, RunEnding};
-use super::{Run, announce, load, path};
+use super::{Run, announce, changes, load, path};
 use crate::planning::dsh::{Line, Turn};
 use crate::planning::storage::Loaded;
 use crate::planning::{Context, Result};
@@ -35,9 +35,9 @@ fn gather(run: &Run, turn: &Turn, cancelled: bool) -> Evidence {
     let earlier = run.evidence.as_ref();
     let answer = turn.lines.iter().rev().find_map(Line::answer).or(earlier.map(|it| it.answer.as_str()));
     let (mut files, mut more_files, mut files_problem) = (Vec::new(), 0, None);
-    match (run.worktree.as_ref().filter(|it| it.exists()).map(|it| it.changes()), earlier) {
+    match (run.worktree.as_ref().filter(|it| it.exists()).map(changes::of), earlier) {
         (Some(Ok(changed)), _) => files = changed,
-        (Some(Err(problem)), _) => files_problem = Some(problem),
+        (Some(Err(problem)), _) => files_problem = Some(problem.to_string()),
         (None, Some(earlier)) => (files, more_files) = (earlier.files.clone(), earlier.more_files),
         (None, None) => {}
     }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::git::Checkout;
-use super::worktree::{Obstacle, Worktree, has_uncommitted_work};
-use super::{Run, announce, branch, load, lock_worktrees, path, text};
+use super::obstacle::Obstacle;
+use super::worktree::{Worktree, has_uncommitted_work};
+use super::{Run, all_worktrees, announce, branch, load, lock_worktrees, path, removal, text};
 use crate::api::SessionId;
 use crate::api::intent::Intent;
 use crate::grammar::{self, Command, Parsed};
@@ -50,6 +51,7 @@ pub fn start_with(cx: Context, launch: &Launch, conversation: &str, link: Link) 
         worktree: None,
         left_uncommitted: false,
         evidence: None,
+        large_folders: Vec::new(),
     };
     let cwd = make_room(cx, &mut run, cwd, launch.branch)?;
     let background = text::background(&cx.settings.templates, &run, previous.as_ref(), conversation);
@@ -80,6 +82,9 @@ fn make_room(cx: Context, run: &mut Run, cwd: String, wish: &str) -> Result<Stri
     let settings = &cx.settings.follow_ups;
     let refuse = |obstacle| text::not_started(cx.lang, &text::obstacle(cx.lang, &obstacle));
     let folder = Path::new(&cwd);
+    if !folder.exists() {
+        removal::explain_missing(cx, &cwd).map_err(|cause| text::not_started(cx.lang, &cause))?;
+    }
     let Some(checkout) = Checkout::of(folder).map_err(Obstacle::Git).map_err(refuse)? else {
         return if settings.worktree_fallback { Ok(cwd) } else { Err(text::needs_repository(cx.lang)) };
     };
@@ -90,8 +95,9 @@ fn make_room(cx: Context, run: &mut Run, cwd: String, wish: &str) -> Result<Stri
     let prefix = settings.worktree_prefix.trim();
     let branch = format!("{prefix}{}", branch::name_from(wish, prefix));
     let _one_at_a_time = lock_worktrees(cx, &checkout.main)?;
+    let earlier: Vec<_> = all_worktrees(cx).into_iter().map(|it| it.worktree).collect();
     let stamp = millis(SystemTime::now()).to_string();
-    let worktree = run.worktree.insert(Worktree::add(folder, &checkout, &branch, stamp).map_err(refuse)?);
+    let worktree = run.worktree.insert(Worktree::add(folder, &checkout, &branch, &earlier, stamp).map_err(refuse)?);
     Ok(format!("{}/{}", worktree.path, checkout.prefix).trim_end_matches('/').into())
 }
 

@@ -1,8 +1,14 @@
-//! What the user and the new task are told about starting it.
+//! What the user and the new task are told about starting it, and about its worktree.
+
+use std::path::PathBuf;
 
 use super::Run;
 use super::api::Evidence;
-use super::worktree::{Obstacle, Worktree};
+use super::at_risk::FOLDER_LIMIT_MB;
+use super::kept::{DAYS, Kept};
+use super::obstacle::Obstacle;
+use super::worktree::Worktree;
+use crate::planning::Context;
 use crate::text::model::{SENDER, Templates};
 use crate::text::{Lang, say};
 use crate::words;
@@ -58,6 +64,10 @@ pub fn not_a_budget(lang: Lang, typed: &str) -> String {
 pub fn obstacle(lang: Lang, obstacle: &Obstacle) -> String {
     match obstacle {
         Obstacle::Git(said) => say!(lang, "Git failed: {said}", "Git 出错：{said}"),
+        Obstacle::File(path, error) => {
+            let path = path.display();
+            say!(lang, "{path} cannot be changed: {error}", "无法更改 {path}：{error}")
+        }
         Obstacle::BadPrefix => say!(
             lang,
             "No branch name can begin with the setting followUps.worktreePrefix.",
@@ -84,31 +94,174 @@ pub fn obstacle(lang: Lang, obstacle: &Obstacle) -> String {
             "This task's .git no longer leads to its repository. Run git worktree repair in the main checkout.",
             "此任务的 .git 已不再指向它的仓库。请在主检出目录中运行 git worktree repair。"
         ),
-        Obstacle::Uncommitted => say!(lang, "It has uncommitted changes.", "其中有未提交的更改。"),
-        Obstacle::Unmerged => say!(
+        Obstacle::Uncommitted(path) => {
+            let path = name(path);
+            say!(lang, "It has uncommitted changes, such as {path}.", "其中有未提交的更改，例如 {path}。")
+        }
+        Obstacle::Unmerged(commit) => say!(
             lang,
-            "It has commits that are not merged. After a squash or a rebase, use git worktree remove.",
-            "其中有尚未合并的提交。如果已通过压缩或变基合并，请使用 git worktree remove。"
+            "It has commits that are not merged into any other branch. \
+             Merge them, or keep them with git branch <name> {commit}.",
+            "其中有尚未合并到其他任何分支的提交。请先合并，或用 git branch <名称> {commit} 保留它们。"
         ),
-        Obstacle::HoldsWorktree => say!(lang, "Another worktree is inside it.", "其中还有另一个工作树。"),
+        Obstacle::Unfinished(command) => say!(
+            lang,
+            "A git {command} is under way in it. Finish or abort that first.",
+            "其中有尚未结束的 git {command}。请先完成或中止它。"
+        ),
+        Obstacle::Locked => say!(
+            lang,
+            "It is locked. Unlock it with git worktree unlock.",
+            "它已被锁定。可用 git worktree unlock 解锁。"
+        ),
+        Obstacle::BranchInUse(path) => {
+            let path = path.display();
+            say!(lang, "Its branch is checked out in {path}.", "它的分支已在 {path} 中检出。")
+        }
+        Obstacle::HoldsWorktree(path) => {
+            let path = path.display();
+            say!(lang, "Another worktree is inside it: {path}", "其中还有另一个工作树：{path}")
+        }
+        Obstacle::HoldsRepository(path) => {
+            let path = name(path);
+            say!(
+                lang,
+                "What is in {path} belongs to no commit of this repository. Move it out first.",
+                "{path} 中的内容不属于此仓库的任何提交。请先将其移出。"
+            )
+        }
+        Obstacle::Unpushed(path) => {
+            let path = name(path);
+            say!(
+                lang,
+                "The submodule {path} has commits or a stash that are not pushed.",
+                "子模块 {path} 中有尚未推送的提交或贮藏。"
+            )
+        }
+        Obstacle::PlaceTaken(path) => {
+            let path = path.display();
+            say!(lang, "Something else is at {path} now.", "{path} 现已被其他内容占用。")
+        }
+        Obstacle::BranchTaken(branch) => say!(
+            lang,
+            "Another branch is named {branch} now. Rename that one first.",
+            "现在有另一个分支名为 {branch}。请先将其重命名。"
+        ),
     }
 }
 
-pub fn not_removed(lang: Lang, why: &Obstacle) -> String {
-    let why = obstacle(lang, why);
+/// A task chooses the names of its files.
+fn name(path: &str) -> String {
+    words::clip(path, 200)
+}
+
+fn names(paths: &[String]) -> String {
+    paths.iter().map(|path| name(path)).collect::<Vec<_>>().join(", ")
+}
+
+pub fn not_removed(lang: Lang, why: &str) -> String {
     say!(lang, "The worktree was kept. {why}", "工作树已保留。{why}")
 }
 
 pub fn still_busy(lang: Lang) -> String {
+    let why =
+        say!(lang, "Its task runs, is paused, or has a background job.", "其任务正在运行、已暂停，或仍有后台作业。");
+    not_removed(lang, &why)
+}
+
+pub fn other_task_inside(lang: Lang, session: &str) -> String {
+    let why = say!(
+        lang,
+        "Another task runs in it, is paused, or has a background job: {session}",
+        "另一个任务正在其中运行、已暂停，或仍有后台作业：{session}"
+    );
+    not_removed(lang, &why)
+}
+
+pub fn processes_inside(lang: Lang, pids: &[i32]) -> String {
+    let pids = names(&pids.iter().take(10).map(i32::to_string).collect::<Vec<_>>());
+    let why = say!(
+        lang,
+        "A job, a shell or another program runs in it (process {pids}).",
+        "有作业、shell 或其他程序正在其中运行（进程 {pids}）。"
+    );
+    not_removed(lang, &why)
+}
+
+pub fn needs_confirm(Context { lang, prefix, .. }: Context, branch: &str, large: &[String]) -> String {
+    let large = names(large);
+    let why = say!(
+        lang,
+        "Ignored folders over {FOLDER_LIMIT_MB} MB would be deleted for good: {large}. \
+         To go ahead, type {prefix}tasks remove {branch} confirm",
+        "超过 {FOLDER_LIMIT_MB} MB 的已忽略文件夹将被永久删除：{large}。如需继续，请输入 {prefix}tasks remove {branch} confirm"
+    );
+    not_removed(lang, &why)
+}
+
+pub fn removed(cx @ Context { lang, .. }: Context, kept: &Kept) -> String {
+    let (branch, not_kept, way_back) = (&kept.worktree.branch, not_kept(lang, &kept.dropped), way_back(cx, kept));
     say!(
         lang,
-        "The worktree was kept. Its task runs, is paused, or has a background job.",
-        "工作树已保留。其任务正在运行、已暂停，或仍有后台作业。"
+        "The worktree of {branch} is removed.{not_kept} {way_back}",
+        "{branch} 的工作树已移除。{not_kept}{way_back}"
     )
 }
 
-pub fn removed(lang: Lang, branch: &str) -> String {
-    say!(lang, "The worktree of {branch} is removed.", "{branch} 的工作树已移除。")
+fn way_back(Context { lang, prefix, .. }: Context, kept: &Kept) -> String {
+    let branch = &kept.worktree.branch;
+    say!(
+        lang,
+        "Its files and commits are kept for {DAYS} days from the removal. \
+         To get them back, type {prefix}tasks restore {branch}",
+        "其文件和提交自移除起保留 {DAYS} 天。如需恢复，请输入 {prefix}tasks restore {branch}"
+    )
+}
+
+fn not_kept(lang: Lang, dropped: &[String]) -> String {
+    match names(dropped).as_str() {
+        "" => String::new(),
+        dropped => say!(lang, " Deleted for good: {dropped}.", "已永久删除：{dropped}。"),
+    }
+}
+
+pub fn restored(lang: Lang, Worktree { branch, path, .. }: &Worktree, dropped: &[String]) -> String {
+    let not_kept = not_kept(lang, dropped);
+    say!(lang, "The worktree of {branch} is at {path}.{not_kept}", "{branch} 的工作树位于 {path}。{not_kept}")
+}
+
+pub fn not_restored(lang: Lang, why: &Obstacle, files: Option<PathBuf>) -> String {
+    let why = obstacle(lang, why);
+    let files = files.map_or_else(String::new, |files| {
+        let files = files.display();
+        say!(lang, " Its files are in {files}.", "其文件位于 {files}。")
+    });
+    say!(lang, "The worktree was not restored. {why}{files}", "工作树未恢复。{why}{files}")
+}
+
+pub fn gone(lang: Lang, Worktree { branch, path, .. }: &Worktree) -> String {
+    say!(
+        lang,
+        "The worktree of {branch} is no longer at {path}, and the plugin has no copy of it.",
+        "{branch} 的工作树已不在 {path}，插件也没有它的副本。"
+    )
+}
+
+pub fn cannot_work(cx @ Context { lang, .. }: Context, worktree: &Worktree, kept: Option<&Kept>) -> String {
+    let Worktree { branch, main, .. } = worktree;
+    let Some(way_back) = kept.map(|kept| way_back(cx, kept)) else {
+        let gone = gone(lang, worktree);
+        return say!(
+            lang,
+            "This session has no folder to work in. {gone} Go on in a session in {main}.",
+            "此会话没有可用的工作文件夹。{gone}请在 {main} 中的会话里继续。"
+        );
+    };
+    say!(
+        lang,
+        "This session cannot work, since the worktree of {branch} was removed. {way_back}",
+        "此会话无法工作，因为 {branch} 的工作树已移除。{way_back}"
+    )
 }
 
 pub fn has_no_worktree(lang: Lang) -> String {

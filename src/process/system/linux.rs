@@ -6,6 +6,7 @@
 mod sockets;
 
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
@@ -98,6 +99,10 @@ pub fn epoch_millis(started: u64) -> Option<u64> {
     let uptime = Duration::try_from_secs_f64(text("/proc/uptime").split(' ').next()?.parse().ok()?).ok()?;
     let boot = SystemTime::UNIX_EPOCH.elapsed().ok()?.checked_sub(uptime)?;
     Some(u64::try_from(boot.as_millis()).ok()? + started * 1000 / rustix::param::clock_ticks_per_second())
+}
+
+pub fn folder(pid: Pid) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{pid}/cwd")).ok()
 }
 
 pub fn send(identity: Identity, signal: Signal) -> Result<(), Refused> {

@@ -1,6 +1,9 @@
 //! macOS: libproc and `sysctl` to look, and the start time to tell a reused pid.
 
+use std::ffi::OsString;
 use std::mem::{self, MaybeUninit};
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
 use std::ptr;
 
 use libc::c_int;
@@ -100,6 +103,13 @@ pub fn is_in_scope_of_dsh(_: Pid) -> bool {
 
 pub fn epoch_millis(started: u64) -> Option<u64> {
     Some(started / 1000)
+}
+
+pub fn folder(pid: Pid) -> Option<PathBuf> {
+    // SAFETY: the structure holds only integers.
+    let folders = unsafe { info::<libc::proc_vnodepathinfo>(pid, libc::PROC_PIDVNODEPATHINFO) }?;
+    let path = folders.pvi_cdir.vip_path.as_flattened().iter().map(|byte| byte.cast_unsigned());
+    Some(OsString::from_vec(path.take_while(|byte| *byte != 0).collect()).into())
 }
 
 pub fn send(identity: Identity, signal: Signal) -> Result<(), Refused> {

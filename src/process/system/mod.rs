@@ -9,6 +9,7 @@
 //! - `is_init(pid)`: whether it adopts the orphans of a sandbox or of a user's login.
 //! - `is_in_scope_of_dsh(pid)`: whether DSH's signals reach it whatever its process group.
 //! - `epoch_millis(started)`: a start time on the calendar.
+//! - `folder(pid)`: the real path of its working folder, unless that is hidden.
 //! - `send(identity, signal)`: signals that very process. One that is gone is no error.
 
 #![cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
@@ -20,7 +21,9 @@ mod platform;
 #[cfg(any(target_os = "macos", test))]
 mod procargs;
 
-pub use self::platform::{Sockets, arguments, environment, is_in_scope_of_dsh, is_init, list, output_pipe, read, send};
+pub use self::platform::{
+    Sockets, arguments, environment, folder, is_in_scope_of_dsh, is_init, list, output_pipe, read, send,
+};
 
 /// Whether this platform can prove that a process is a call's. Where it cannot, no process is ever found.
 pub const PROVABLE: bool = cfg!(any(target_os = "linux", target_os = "macos"));

@@ -46,6 +46,10 @@ pub fn epoch_millis(_: u64) -> Option<u64> {
     None
 }
 
+pub fn folder(_: Pid) -> Option<std::path::PathBuf> {
+    None
+}
+
 pub fn send(_: Identity, _: Signal) -> Result<(), Refused> {
     Err(Refused)
 }
