@@ -1,70 +1,96 @@
-//! Drives the engine through random task trees, commands, wake-ups and crashes, against a model of
-//! DSH, and checks the four promises after every move.
+//! Drives the engine through random task trees, commands, failing writes, reloads and crashes, against a model
+//! of DSH (`dsh`), and checks the product's promises (`promises`) after every move. Only `plugin` touches the engine.
 //!
 //! `SIMULATOR_RUNS=200000 cargo test simulator` is the long mode, and `SIMULATOR_SEED=n`
 //! replays one run with its trace.
 
+mod coverage;
+mod disk;
 mod dsh;
 mod effects;
+mod plugin;
 mod promises;
+mod restarts;
+mod seeds;
+mod signals;
 mod user;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::env;
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use self::dsh::FakeAgent;
+use self::coverage::Coverage;
+use self::disk::Disk;
+use self::dsh::{FakeAgent, Version};
+use self::plugin::Plugin;
 use self::promises::Ledger;
-use super::record::Stored;
-use super::{Engine, Order, Write};
-use crate::api::host::Event;
+use self::signals::Signals;
 use crate::api::{Millis, SessionId};
+use crate::settings::{AfterRestart, Settings};
 
-const ROOTS: [&str; 2] = ["a", "b"];
 const MOVES: usize = 250;
-/// A shutdown over a closed session's messages, a stopped subagent's late report, and a freeze that expires as it ends.
-const RARE_SEEDS: [u64; 3] = [30_322, 116_848, 125_617];
-const FAILURES_SHOWN: usize = 10;
+const ROUNDS_TO_REST: usize = 500;
 
 pub struct World {
     random: Rng,
-    engine: Engine,
+    now: Millis,
+    version: Version,
+    settings: Settings,
+    /// `None` while it is unloaded.
+    plugin: Option<Plugin>,
+    /// Counts the plugin's loads. A hook that an earlier one set is deaf.
+    generation: u32,
+    roots: [SessionId; 2],
     agents: BTreeMap<SessionId, FakeAgent>,
-    disk: HashMap<SessionId, Stored>,
-    writing: Vec<Write>,
-    timers: Vec<(Millis, Option<SessionId>)>,
+    disk: Disk,
+    signals: Signals,
+    timers: Vec<(Millis, Timer)>,
     loading: Vec<SessionId>,
-    signalling: Vec<(SessionId, Order)>,
-    frozen: HashSet<String>,
     ledger: Ledger,
-    /// The model ends its turn and starts nothing, so that a run can come to its end.
+    coverage: Coverage,
+    /// The model starts nothing and nothing fails, so that a run can come to its end.
     winding_up: bool,
+    /// Stands still once nothing more happens by itself.
+    happenings: u64,
     last_id: u32,
     traced: bool,
 }
 
+enum Timer {
+    Task(SessionId),
+    Pace,
+}
+
 impl World {
     fn new(seed: u64, traced: bool) -> Self {
-        let mut world = Self {
-            random: Rng::with_seed(seed),
-            engine: Engine::new("home".into()),
-            agents: ROOTS.into_iter().map(|root| (root.into(), FakeAgent::default())).collect(),
-            disk: HashMap::new(),
-            writing: Vec::new(),
+        let mut random = Rng::with_seed(seed);
+        let mut settings = Settings::default();
+        settings.recovery.enabled = random.u8(..8) > 0;
+        settings.recovery.continue_cut_off = random.bool();
+        settings.recovery.pause_on_repetition = random.bool();
+        settings.recovery.max_attempts = random.u32(1..4);
+        settings.recovery.after_restart = if random.bool() { AfterRestart::Continue } else { AfterRestart::Pause };
+        let roots = ["a", "b"].map(SessionId::from);
+        Self {
+            now: 1,
+            version: if random.bool() { Version::V01 } else { Version::V02 },
+            plugin: Some(Plugin::new(&settings)),
+            settings,
+            generation: 0,
+            agents: roots.iter().map(|root| (root.clone(), FakeAgent::default())).collect(),
+            roots,
+            disk: Disk::new(random.bool()),
+            signals: Signals::default(),
             timers: Vec::new(),
             loading: Vec::new(),
-            signalling: Vec::new(),
-            frozen: HashSet::new(),
             ledger: Ledger::default(),
+            coverage: Coverage::default(),
             winding_up: false,
+            happenings: 0,
             last_id: 0,
             traced,
-        };
-        for root in ROOTS {
-            world.load(root);
+            random,
         }
-        world
     }
 
     fn fresh_id(&mut self, kind: &str) -> String {
@@ -72,89 +98,99 @@ impl World {
         format!("{kind}{}", self.last_id)
     }
 
-    fn trace(&self, what: impl FnOnce() -> String) {
+    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.random.usize(..options.len())].clone()
+    }
+
+    fn any_root(&mut self) -> SessionId {
+        self.pick(&self.roots.clone())
+    }
+
+    fn agent_ids(&self) -> Vec<SessionId> {
+        self.agents.keys().cloned().collect()
+    }
+
+    /// True one time in `times`, and never once the run winds up.
+    fn happens(&mut self, times: u8) -> bool {
+        !self.winding_up && self.random.u8(..times) == 0
+    }
+
+    fn trace(&mut self, what: impl FnOnce() -> String) {
+        self.happenings += 1;
         if self.traced {
-            println!("{:>6} {}", self.engine.io.now, what());
+            println!("{:>6} {}", self.now, what());
         }
     }
 
-    fn tell(&mut self, agent: &str, event: Event) {
-        self.trace(|| format!("  {agent}: {event:?}"));
-        self.engine.event(agent, event);
-        self.perform_effects();
-    }
-
-    fn one_move(&mut self, user_acts: bool) {
-        self.engine.io.now += self.random.u64(1..60);
+    fn one_move(&mut self) {
+        self.now += self.random.u64(1..60);
         match self.random.u8(..100) {
-            0..60 => {
-                if let Some(id) = self.random.choice(self.agents.keys().cloned().collect::<Vec<_>>()) {
-                    self.advance(&id);
-                }
+            0..56 => {
+                let id = self.pick(&self.agent_ids());
+                self.advance(&id);
             }
-            60..72 => self.turn_disk(),
-            72..78 => self.fire_timers(),
-            78..85 if !self.winding_up => self.send_message(),
-            _ if user_acts => self.act_as_user(),
-            _ => {}
+            56..70 => self.do_background_work(),
+            70..76 => self.fire_timers(),
+            76..84 => self.use_dsh(),
+            _ if self.ledger.untouched => {}
+            _ if self.plugin.is_none() => self.start_plugin(),
+            _ => self.use_plugin(),
         }
         self.follow_releases();
-        self.check_views();
+        self.check_promises();
+    }
+
+    fn do_background_work(&mut self) {
+        self.finish_loads();
+        self.turn_signals();
+        (0..self.random.u8(1..5)).for_each(|_| self.turn_disk());
     }
 
     /// Lets everything run until nothing more happens by itself.
     fn run_out(&mut self) {
         self.winding_up = true;
-        for _ in 0..60 {
-            self.engine.io.now += 400;
-            for id in self.agents.keys().cloned().collect::<Vec<_>>() {
-                (0..6).for_each(|_| self.advance(&id));
-            }
-            self.turn_disk();
-            self.turn_disk();
-            self.follow_releases();
+        if self.plugin.is_none() {
+            self.start_plugin();
+        }
+        for _ in 0..ROUNDS_TO_REST {
+            let before = self.happenings;
+            self.now += 20;
+            self.agent_ids().iter().for_each(|id| self.advance(id));
+            self.do_background_work();
             self.fire_timers();
-            self.check_views();
+            self.follow_releases();
+            self.check_promises();
+            if self.happenings == before {
+                let Some(next) = self.timers.iter().map(|(at, _)| *at).min() else { return };
+                self.now = next;
+            }
         }
+        panic!("it never comes to rest");
     }
-}
-
-fn for_each_seed(run: fn(&mut World)) -> Ledger {
-    let number = |name| env::var(name).ok().map(|value| value.parse::<u64>().expect("a number"));
-    let replay = number("SIMULATOR_SEED");
-    let (mut totals, mut failed) = (Ledger::default(), Vec::new());
-    let seeds = (0..number("SIMULATOR_RUNS").unwrap_or(1500)).chain(RARE_SEEDS);
-    for seed in replay.map_or_else(|| seeds.collect(), |seed| vec![seed]) {
-        let mut world = World::new(seed, replay.is_some());
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&mut world)));
-        failed.extend(result.is_err().then_some(seed));
-        totals.add_coverage(&world.ledger);
-        if failed.len() == FAILURES_SHOWN {
-            break;
-        }
-    }
-    assert!(failed.is_empty(), "replay with SIMULATOR_SEED set to one of {failed:?}");
-    totals
 }
 
 #[test]
 fn the_promises_hold_whatever_happens() {
-    let totals = for_each_seed(|world| {
-        (0..MOVES).for_each(|_| world.one_move(true));
+    let coverage = seeds::run_each(1, |world| {
+        (0..MOVES).for_each(|_| world.one_move());
         world.run_out();
         world.check_that_pauses_landed();
         world.finish_everything();
         world.check_that_nothing_was_lost();
+        world.check_that_nothing_is_left();
     });
-    totals.check_coverage();
+    coverage.iter().for_each(Coverage::check);
 }
 
 #[test]
 fn a_task_that_nobody_pauses_is_left_alone() {
-    for_each_seed(|world| {
+    seeds::run_each(4, |world| {
         world.ledger.untouched = true;
-        (0..MOVES).for_each(|_| world.one_move(false));
+        world.settings.recovery.continue_cut_off = false;
+        world.settings.recovery.pause_on_repetition = false;
+        world.start_plugin();
+        (0..MOVES).for_each(|_| world.one_move());
         world.run_out();
-        assert!(world.engine.listed().is_empty());
+        world.check_that_nothing_is_left();
     });
 }

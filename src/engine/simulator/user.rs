@@ -1,148 +1,147 @@
 //! What people, other plugins and the power supply do.
 
-use super::dsh::{FakeAgent, Place};
-use super::{ROOTS, World};
+use super::World;
+use super::dsh::Tool;
 use crate::api::host::{Origin, Queue};
-use crate::api::intent::{CancelOptions, Choice, Intent, Mode, PauseOptions, Reasoning, ResumeOptions};
+use crate::api::intent::{
+    CancelOptions, Choice, Intent, JobAction, JobsRequest, Mode, PauseOptions, Reasoning, ResumeOptions, Strength,
+};
 use crate::api::view::{Breakpoint, Limits};
-use crate::engine::{Engine, Outcome};
+use crate::engine::Outcome;
 
 impl World {
-    fn any_root(&mut self) -> &'static str {
-        ROOTS[self.random.usize(..ROOTS.len())]
-    }
-
-    pub fn send_message(&mut self) {
+    /// What needs no plugin.
+    pub fn use_dsh(&mut self) {
         let root = self.any_root();
-        let origin = [Origin::Person, Origin::Prompt, Origin::Other, Origin::Notice][self.random.usize(..4)];
-        self.trace(|| format!("message from {origin:?} to {root}"));
-        self.load(root);
-        self.note_message_coming(root, origin);
-        let mail = if origin == Origin::Notice {
-            self.notify(root)
-        } else {
-            let queue = if self.random.bool() { Queue::NextTurn } else { Queue::NextStep };
-            let mail = self.send(root, origin, queue);
-            self.wake(root, None);
-            mail
-        };
-        self.ledger.sent.push((root.into(), mail));
+        match self.random.u8(..24) {
+            0..2 => self.start_goal(&root),
+            2 => self.pause_goal(&root),
+            3 => self.remove_queued_message(&root),
+            4 => self.press_stop(&root),
+            _ => {
+                let origin =
+                    self.pick(&[Origin::Person, Origin::Person, Origin::Prompt, Origin::Other, Origin::Notice]);
+                self.send_message(&root, origin);
+            }
+        }
     }
 
-    pub fn act_as_user(&mut self) {
-        let target = if self.random.u8(..4) == 0 {
-            self.random.choice(self.agents.keys().cloned().collect::<Vec<_>>()).expect("the roots stay")
-        } else {
-            self.any_root().into()
-        };
-        let choice = [None, Some(Choice::Rerun), Some(Choice::Rerun), Some(Choice::Skip)][self.random.usize(..4)];
-        let intent = match self.random.u8(..44) {
+    pub fn use_plugin(&mut self) {
+        let target = if self.happens(3) { self.pick(&self.agent_ids()) } else { self.any_root() };
+        let intent = match self.random.u8(..58) {
             0..20 => Intent::Pause(PauseOptions {
-                mode: Some([Mode::Safe, Mode::Safe, Mode::Freeze, Mode::Force][self.random.usize(..4)]),
-                reason: Some(if self.random.bool() { Reasoning::Wait } else { Reasoning::Stop }),
-                resume_at: (self.random.u8(..8) == 0).then_some(self.engine.io.now + 1500),
+                mode: Some(self.pick(&[Mode::Safe, Mode::Safe, Mode::Freeze, Mode::Force])),
+                reason: Some(self.pick(&[Reasoning::Wait, Reasoning::Stop])),
+                resume_at: self.happens(8).then_some(self.now + 1500),
             }),
-            20..32 => Intent::Resume(ResumeOptions {
-                choice,
-                step: Some(self.random.u8(..5) == 0),
+            20..34 => Intent::Resume(ResumeOptions {
+                choice: self.pick(&[None, Some(Choice::Rerun), Some(Choice::Rerun), Some(Choice::Skip)]),
+                step: Some(self.happens(5)),
                 ..ResumeOptions::default()
             }),
-            32..34 => Intent::Cancel(CancelOptions { clear: Some(self.random.u8(..4) == 0) }),
-            34..36 => return self.resume_all(),
-            36 => return self.press_stop(),
-            37..40 => return self.restart(),
-            40 => Intent::Limit(Limits { steps: Some(self.random.u64(1..4)), tokens: Some(300), ..Limits::default() }),
-            41 => Intent::Limit(Limits {
-                breakpoints: vec![Breakpoint { tool: "work".into(), text: String::new() }],
+            34..37 => Intent::Cancel(CancelOptions { clear: Some(self.happens(3)) }),
+            37..39 => return self.resume_all(),
+            39 => return self.crash(),
+            40 => return self.shut_down(),
+            41 => return self.unload(),
+            42 if self.random.bool() => return self.crash(),
+            42 | 43 => return self.close_or_delete_session(),
+            44 => Intent::Limit(Limits { steps: Some(self.random.u64(1..4)), tokens: Some(300), ..Limits::default() }),
+            45 => Intent::Limit(Limits {
+                until: Some(self.now + 800),
+                strength: self.pick(&[Strength::SafeWait, Strength::Freeze, Strength::Force]),
                 ..Limits::default()
             }),
-            _ => Intent::ClearLimits,
+            46..48 => Intent::Limit(Limits {
+                breakpoints: vec![Breakpoint { tool: Tool::Work.name().into(), text: String::new() }],
+                ..Limits::default()
+            }),
+            48..50 => Intent::ClearLimits,
+            50 => self.pick(&[Intent::Dismiss, Intent::Status, Intent::Jobs(JobsRequest::List)]),
+            _ => {
+                let job = self.agents[&target].jobs.last().map(|job| job.info.id.clone());
+                let action = self.pick(&[JobAction::Kill, JobAction::Freeze, JobAction::Freeze, JobAction::Thaw]);
+                Intent::Jobs(JobsRequest::Act(action, job.filter(|_| self.random.bool())))
+            }
         };
-        self.command(&target, &intent);
+        self.command(&target, &intent, false);
     }
 
-    fn command(&mut self, target: &str, intent: &Intent) {
-        if ROOTS.contains(&target) {
-            self.claim(target);
-        }
+    fn command(&mut self, target: &str, intent: &Intent, as_one_of_all: bool) {
         self.fire_timers();
-        let before = self.engine.view(target).cloned();
-        let outcome = self.engine.command(target, intent);
+        self.claim(target);
+        self.perform_effects();
+        let before = self.view(target).cloned();
+        let outcome = self.execute(target, intent, as_one_of_all);
         self.trace(|| format!("{intent:?} on {target}: {outcome:?}"));
         if outcome == Outcome::NeedsChoice {
-            assert_eq!(self.engine.view(target), before.as_ref(), "a refused resume changed something");
+            assert_eq!(self.view(target), before.as_ref(), "a refused resume changed something");
         }
-        if matches!(intent, Intent::Resume(options) if options.choice == Some(Choice::Rerun)) {
-            self.ledger
-                .consented
-                .extend(before.iter().flat_map(|view| &view.calls).map(|call| call.call.call_id.clone()));
-        }
-        self.note_command(target, intent, &outcome);
+        self.note_command(target, intent, &outcome, before.as_ref());
         self.perform_effects();
     }
 
     fn resume_all(&mut self) {
-        for root in ROOTS {
-            self.claim(root);
-            let outcome = self.engine.resume_paced(root, false);
-            self.trace(|| format!("resume all on {root}: {outcome:?}"));
-            self.note_command(root, &Intent::Resume(ResumeOptions::default()), &outcome);
-            self.perform_effects();
+        for root in self.roots.clone() {
+            self.command(&root, &Intent::Resume(ResumeOptions::default()), true);
         }
     }
 
-    fn press_stop(&mut self) {
-        let root = self.any_root();
+    fn send_message(&mut self, root: &str, origin: Origin) {
+        self.trace(|| format!("message from {origin:?} to {root}"));
+        self.load(root);
+        self.note_message_coming(root, origin);
+        if origin == Origin::Notice {
+            return self.notify(root, "");
+        }
+        let queue = self.pick(&[Queue::NextTurn, Queue::NextStep]);
+        self.send(root, origin, queue, "");
+        self.wake(root, None);
+    }
+
+    fn remove_queued_message(&mut self, root: &str) {
+        let agent = &self.agents[root];
+        let Some(id) = agent.inbox.last().filter(|_| agent.loaded).map(|mail| mail.id.clone()) else { return };
+        self.trace(|| format!("the user removes {id}"));
+        self.note_removed(&id);
+        self.discard(root, &id);
+    }
+
+    fn press_stop(&mut self, root: &str) {
         self.trace(|| format!("Stop on {root}"));
         self.note_stop(root);
         self.abort(root, true);
     }
 
-    /// A crash keeps DSH's inbox and loses writes under way. A shutdown parks, writes, and empties the inbox.
-    fn restart(&mut self) {
-        let clean = self.random.bool();
-        self.trace(|| format!("restart, clean: {clean}"));
-        let promised = self.promised_to_survive();
-        if clean {
-            self.engine.close(true);
-            self.perform_effects();
-            self.loading.clear();
-            (0..6).for_each(|_| self.turn_disk());
+    fn close_or_delete_session(&mut self) {
+        let root = self.any_root();
+        if self.agents[&root].loaded {
+            self.trace(|| format!("DSH closes {root}"));
+            self.note_session_closing(&root);
+            self.close_session(&root);
+        } else {
+            self.trace(|| format!("the user deletes {root}"));
+            self.note_session_deleted(&root);
+            self.delete_session(&root);
         }
-        let now = self.engine.io.now;
-        self.engine = Engine::new("home".into());
-        self.engine.io.now = now;
-        (self.writing, self.timers, self.loading) = (Vec::new(), Vec::new(), Vec::new());
-        assert!(!clean || self.frozen.is_empty(), "a shutdown left a process suspended");
-        (self.signalling, self.frozen) = Default::default();
-        self.agents.retain(|_, agent| agent.parent.is_none());
-        for agent in self.agents.values_mut() {
-            let FakeAgent { inbox, delivered, finished_calls, .. } = std::mem::take(agent);
-            *agent = FakeAgent {
-                inbox: if clean { Vec::new() } else { inbox },
-                delivered,
-                finished_calls,
-                ..FakeAgent::default()
-            };
-        }
-        self.check_survival(promised);
     }
 
-    /// Resumes whatever is paused, and gives each task a last message.
+    /// Ends whatever the user has set or paused, and gives each task a last message.
     pub fn finish_everything(&mut self) {
         let rerun = Intent::Resume(ResumeOptions { choice: Some(Choice::Rerun), ..ResumeOptions::default() });
-        for id in self.agents.keys().cloned().collect::<Vec<_>>() {
-            self.command(&id, &Intent::ClearLimits);
-            self.command(&id, &rerun);
+        let thaw = Intent::Jobs(JobsRequest::Act(JobAction::Thaw, None));
+        self.roots.clone().iter().for_each(|root| self.load(root));
+        for id in self.agent_ids() {
+            [&Intent::ClearLimits, &thaw, &rerun].into_iter().for_each(|intent| self.command(&id, intent, false));
         }
         self.run_out();
-        for root in ROOTS {
-            self.load(root);
-            self.note_message_coming(root, Origin::Person);
-            self.send(root, Origin::Person, Queue::NextTurn);
-            self.wake(root, None);
+        for root in self.roots.clone() {
+            // DSH leaves the queue standing after each stale round of a goal.
+            let rounds = self.agents[&root].inbox.iter().filter(|mail| mail.origin == Origin::GoalRound).count();
+            for _ in 0..=rounds {
+                self.send_message(&root, Origin::Person);
+                self.run_out();
+            }
         }
-        self.run_out();
-        assert!(self.agents.values().all(|agent| agent.at == Place::Idle), "a task is stuck");
     }
 }
