@@ -145,9 +145,11 @@ impl Task {
         self.pause_for(Cause::Breakpoint, detail, Strength::SafeWait, io);
     }
 
-    /// Tracks a program's inner call if a breakpoint names it, and returns its place among the calls.
+    /// Tracks a program's inner call if a breakpoint or a landed pause holds it, and returns its place among the calls.
     pub fn trip_inner(&mut self, index: usize, tool: ToolCall, program: String, io: &mut Io) -> Option<usize> {
-        self.breakpoint_for(&tool).filter(|_| !io.closed)?;
+        if io.closed || !(self.breakpoint_for(&tool).is_some() || self.is_under_landed_hold(index)) {
+            return None;
+        }
         let mut call = Call::new(Arc::new(tool), CallState::Planned, io.now);
         call.program = Some(program);
         self.agents[index].calls.push(call);

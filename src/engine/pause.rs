@@ -132,7 +132,10 @@ impl Task {
             let holds_inner_call =
                 || agent.calls.iter().any(|inner| inner.program.as_ref() == Some(&call.tool.call_id));
             let waits = call.state == CallState::Running
-                && (self.processes.has_frozen(call) || holds_inner_call() || self.waits_for_frozen_job(index, call));
+                && (self.processes.has_frozen(call)
+                    || holds_inner_call()
+                    || self.waits_for_held_subagent(index, call)
+                    || self.waits_for_frozen_job(index, call));
             call.ticket.is_some() || call.asking || waits || self.has_active_child(index, call)
         };
         let busy = agent.calls.iter().filter(|call| call.is_in_flight() && !rests(call)).map(|call| {
@@ -146,6 +149,19 @@ impl Task {
         let busy: Vec<_> = busy.collect();
         // With no call running and none at rest, DSH is on its way to the next gate.
         if busy.is_empty() && !agent.calls.iter().any(rests) { whole(AwaitedKind::Host) } else { busy }
+    }
+
+    /// A program gets no further while a subagent of it is paused alone, or stands at a breakpoint.
+    fn waits_for_held_subagent(&self, index: usize, call: &Call) -> bool {
+        let is_its_child = |&child: &usize| {
+            self.parent(child) == Some(index) && self.agents[child].owner.as_ref() == Some(&call.tool.call_id)
+        };
+        let is_held = |below: usize| {
+            let agent = &self.agents[below];
+            (self.gates_closed(below) && agent.has_turn()) || agent.calls.iter().any(|call| call.ticket.is_some())
+        };
+        call.is_program()
+            && (index..self.agents.len()).filter(is_its_child).flat_map(|child| self.subtree(child)).any(is_held)
     }
 
     /// A call that only waits for subagents is at rest as soon as they are.

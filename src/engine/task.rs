@@ -118,7 +118,15 @@ impl Task {
     }
 
     pub fn gates_closed(&self, index: usize) -> bool {
-        self.reach(index).any(|i| self.agents[i].hold.is_some() || (i != index && self.agents[i].redirect.is_some()))
+        self.is_under_landed_hold(index)
+            || self
+                .reach(index)
+                .any(|i| self.agents[i].hold.is_some() || (i != index && self.agents[i].redirect.is_some()))
+    }
+
+    /// A hold that no longer waits for a program must keep that still too.
+    pub fn is_under_landed_hold(&self, index: usize) -> bool {
+        self.lineage(index).any(|i| self.agents[i].hold.as_ref().is_some_and(|hold| hold.stage != Stage::Pausing))
     }
 
     pub fn is_active(&self, top: usize) -> bool {

@@ -49,7 +49,9 @@ impl Task {
             calls.map(move |call| FrozenCall { call: call.view(self.id(index)), expires_at: call.expires_at })
         };
         let frozen_calls: Vec<_> = subtree.iter().flat_map(frozen).collect();
-        let in_program = agents().flat_map(|agent| &agent.calls).any(|call| call.program.is_some());
+        let in_program = agents()
+            .flat_map(|agent| &agent.calls)
+            .any(|call| call.is_program() && call.is_in_flight() && !call.was_killed());
         let retry = agents().find_map(|agent| agent.recovery.retry.clone());
         let stored = self.disk.is_clean() && self.disk.write_problem.is_none();
         let pending = |(index, at): (usize, usize)| {
