@@ -70,6 +70,7 @@ impl Task {
                 agent.hold.iter_mut().for_each(|hold| hold.redirects.retain(|redirect| *redirect != id));
             }
             Event::Gone => self.gone(index, io),
+            Event::Goal { armed } => agent.goal_armed = armed,
             // A parked task has no round to abort, so this is a person's wish.
             Event::GoalPaused => agent.rearm_goal &= !parked,
             Event::Running { .. } if parked => self.refuse_wake(index, io),
@@ -110,7 +111,6 @@ impl Task {
             }
             Event::Aborted { disposed } => self.aborted(index, disposed, io),
             Event::Failed { message } => agent.failure = Some(words::clip(&message, FAILURE_LIMIT)),
-            Event::Goal { armed } => agent.goal_armed = armed,
             Event::Claimed { id } => claimed(agent, &id),
             Event::MessageLogged { id } => agent.mailbox.note_logged(&id),
             _ if agent.activity == Activity::Stopping => {}
