@@ -46,7 +46,10 @@ impl Task {
                 let call = self.find_call(index, &call_id, |call| call.state == CallState::Planned);
                 call.inspect(|&at| self.trip(index, at, io))
             }
-            Gate::Start { call_id } => self.find_call(index, &call_id, |call| call.state == CallState::Admitted),
+            // A call from before the plugin was loaded counts as running, since DSH logs it before its approval.
+            Gate::Start { call_id } => self
+                .find_call(index, &call_id, |_| true)
+                .inspect(|&at| self.agents[index].calls[at].state = CallState::Admitted),
             Gate::Answer { call_id } => self.find_call(index, &call_id, |call| call.asking),
             Gate::End { call_id, failed, timed_out } => match self.find_call(index, &call_id, |_| true) {
                 // Behind another call, a result is not logged at once, and a crash could lose it.
