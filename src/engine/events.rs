@@ -105,6 +105,14 @@ impl Task {
             }
             Event::Idle => {
                 let stopped_under_pause = self.will_report(index) && self.is_paused(index);
+                // A turn can be aborted unheard: before its first gate, or before the plugin was loaded.
+                if self.is_paused(index) && self.agents[index].has_turn() {
+                    let (id, agent) = self.entry(index);
+                    agent.mailbox.put_back_claimed(id, io);
+                    if !agent.mailbox.is_empty() {
+                        agent.linger(io.now);
+                    }
+                }
                 idle(&mut self.agents[index], stopped_under_pause, io);
                 self.lead_again_if_refused(index, io);
                 self.store_limits(io.now);
