@@ -26,16 +26,22 @@ pub struct Disk {
     pub write_problem: Option<Problem>,
     /// The file, as last read or written, says that the task is paused.
     pub says_paused: bool,
+    has_file: bool,
     /// When to write the record again, though it has not changed.
     pub retry_at: Option<Millis>,
 }
 
 impl Disk {
+    pub fn without_file() -> Self {
+        Self { owned: true, ..Self::default() }
+    }
+
     /// Starts again from the file. A task with no file is nobody's, and so this host's.
     pub fn take_up(&mut self, stored: Option<&Stored>, is_locked: bool) {
         self.owned = is_locked || stored.is_none();
         self.record = stored.map(|stored| stored.record.clone());
         self.says_paused = is_pause(self.record.as_ref());
+        self.has_file = stored.is_some();
         // Writing its stand-in is what sets an unreadable file aside.
         let is_unreadable = matches!(stored, Some(Stored { problem: Some(Problem::Unreadable { .. }), .. }));
         self.retry_at = (is_locked && is_unreadable).then_some(0);
@@ -55,8 +61,9 @@ impl Disk {
         self.saved = self.saved.max(write.revision);
         if problem.is_none() {
             self.says_paused = is_pause(write.record.as_ref());
+            self.has_file = write.record.is_some();
         }
-        let matters = self.says_paused || is_pause(self.record.as_ref());
+        let matters = self.has_file || is_pause(self.record.as_ref());
         self.retry_at = (matters && matches!(problem, Some(Problem::NotSaved { .. }))).then_some(now + WRITE_RETRY);
         std::mem::replace(&mut self.write_problem, problem) != self.write_problem && self.write_problem.is_some()
     }

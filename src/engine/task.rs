@@ -55,7 +55,7 @@ impl Task {
             recovered_at: None,
             continued_at: None,
             processes: Processes::default(),
-            disk: Disk { owned: true, ..Disk::default() },
+            disk: Disk::without_file(),
             timer: None,
             shown: Vec::new(),
         }
