@@ -1,6 +1,7 @@
 //! What becomes of a task when the plugin stops, or DSH closes its session.
 
 use super::Io;
+use super::call::{Call, Fate};
 use super::record::StoredPause;
 use super::task::{ROOT, Task};
 use super::unplaced::Unplaced;
@@ -17,7 +18,8 @@ impl Task {
         self.withdraw_wake();
         self.store_limits(io.now);
         self.agents.values_mut().for_each(|agent| agent.jobs.wishes.clear());
-        if host_stops && self.stored_pause().is_none() && self.restart_pause(io).is_some() {
+        let must_park = (host_stops && self.restart_pause(io).is_some()) || self.owes_a_verdict();
+        if must_park && self.stored_pause().is_none() {
             self.pause_for(Cause::Restart, String::new(), Strength::SafeWait, io);
         }
         let is_cleared = self.unplaced.as_ref().is_some_and(|unplaced| unplaced.is_cleared);
@@ -38,6 +40,14 @@ impl Task {
             self.keeps_mail = false;
         }
         ended
+    }
+
+    /// With no plugin, a killed call would be shown as aborted, and one that must not run would run.
+    fn owes_a_verdict(&self) -> bool {
+        let is_owed = |call: &Call| {
+            call.needs_consent() || (call.is_unstarted() && matches!(call.fate, Some(Fate::Skip | Fate::Redirected)))
+        };
+        self.agents.values().any(|agent| agent.has_turn() && agent.calls.iter().any(is_owed))
     }
 
     fn end_turns_and_park(&mut self, pause: StoredPause, io: &mut Io) -> Vec<SessionId> {
