@@ -53,8 +53,9 @@ export function readLogTail(session: Session, since: number): LogTail {
     } else if (event.type === 'assistant/message') {
       tail.answers.push([event.time, tokensOf(event.data)])
     } else if (event.type === 'turn/start') {
+      const isOpen = isLastTurn && tail.lastActivityAt === 0
       isLastTurn = false
-      if (tail.answers.length > 0) tail.answeredTurnAt ??= event.time
+      if (isOpen || tail.answers.length > 0) tail.answeredTurnAt ??= event.time
     }
   }
   return tail

@@ -35,7 +35,11 @@ impl Task {
         let Some(unplaced) = self.unplaced.take() else { return };
         self.count_logged_answers(tail, io);
         let was_running = self.parked.as_mut().is_some_and(|parked| mem::take(&mut parked.calls_unknown));
-        if was_running {
+        let has_open_turn = tail.answered_turn_at.is_some() && tail.last_activity_at == 0;
+        if has_open_turn && (was_running || self.parked.is_none()) {
+            // The turn outlived the plugin, and may have taken recorded messages that it has not logged yet.
+            return self.forget_stored();
+        } else if was_running {
             self.take_up_cut_short_turn(tail);
         } else if tail.answered_turn_at.is_some_and(|at| at > unplaced.written_at) {
             // The session went on while the plugin was off.

@@ -52,8 +52,9 @@ impl Log {
                 Entry::Result { stands_in: None, .. } => tail.last_result_at = tail.last_result_at.max(at),
                 Entry::Answer(_) => tail.answers.push((at, TOKENS)),
                 Entry::TurnStart => {
+                    let counts = (is_last_turn && tail.last_activity_at == 0) || !tail.answers.is_empty();
                     is_last_turn = false;
-                    tail.answered_turn_at = tail.answered_turn_at.or((!tail.answers.is_empty()).then_some(at));
+                    tail.answered_turn_at = tail.answered_turn_at.or(counts.then_some(at));
                 }
                 _ => {}
             }
