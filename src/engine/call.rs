@@ -18,6 +18,7 @@ const PURPOSE_LIMIT: usize = 200;
 /// The arguments that say best what a call does, best first.
 const DETAIL_ARGUMENTS: [&str; 7] = ["command", "code", "pattern", "file_path", "path", "url", "prompt"];
 const PROGRAM_TOOL: &str = "run_code";
+const DELEGATING_TOOLS: [&str; 3] = ["subagent", "subagent_fork", "workflow"];
 /// These only wait for a person, which DSH 0.1 announces through no hook.
 const QUESTION_TOOLS: [&str; 2] = ["ask_user_question", "exit_plan_mode"];
 
@@ -33,6 +34,8 @@ pub struct Call {
     pub asking: bool,
     /// It has started a subagent, so force stops that one's calls instead.
     pub delegated: bool,
+    /// It started before the plugin, so any subagent with no known owner may be its own.
+    pub waits_for_any_child: bool,
     /// The marks of the commands that it has started.
     pub marks: Vec<String>,
     /// When DSH's timeout kills its command.
@@ -78,6 +81,7 @@ impl Call {
             fate: None,
             asking: false,
             delegated: false,
+            waits_for_any_child: false,
             marks: Vec::new(),
             expires_at: None,
             tripped: false,
@@ -88,6 +92,10 @@ impl Call {
 
     pub fn is_program(&self) -> bool {
         self.tool.name == PROGRAM_TOOL
+    }
+
+    pub fn may_delegate(&self) -> bool {
+        self.is_program() || DELEGATING_TOOLS.contains(&self.tool.name.as_str())
     }
 
     pub fn is_unstarted(&self) -> bool {

@@ -93,6 +93,7 @@ impl Task {
                         .collect();
                     agent.enter(Activity::Calling, io.now);
                 }
+                self.guess_owner(index);
             }
             Event::Output { call_id, output } => self.take_output(index, &call_id, output, io),
             Event::Running { owner } => self.running(index, owner, io),
@@ -157,6 +158,14 @@ impl Task {
                     io.effects.push(Effect::Release { ticket, verdict: Verdict::Pass });
                 }
             }
+        }
+    }
+
+    /// Nothing says which call started a subagent from before the plugin, so every call that could have waits for it.
+    fn guess_owner(&mut self, index: usize) {
+        let Some(parent) = self.parent(index) else { return };
+        for call in self.agents[parent].calls.iter_mut().filter(|call| call.is_in_flight() && call.may_delegate()) {
+            (call.delegated, call.waits_for_any_child) = (true, true);
         }
     }
 

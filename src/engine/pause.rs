@@ -167,7 +167,8 @@ impl Task {
     /// A call that only waits for subagents is at rest as soon as they are.
     fn has_active_child(&self, index: usize, call: &Call) -> bool {
         let is_its_child = |child: usize| {
-            self.parent(child) == Some(index) && self.agents[child].owner.as_ref() == Some(&call.tool.call_id)
+            let owner = self.agents[child].owner.as_ref();
+            self.parent(child) == Some(index) && owner.map_or(call.waits_for_any_child, |id| *id == call.tool.call_id)
         };
         call.delegated
             && call.state == CallState::Running
