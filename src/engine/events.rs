@@ -65,7 +65,7 @@ impl Task {
             }
             Event::Inserted { mail, index: position } => self.inserted(index, mail, position, io),
             Event::Discarded { id } => {
-                agent.mailbox.remove(&id);
+                agent.mailbox.discard(&id, io.now);
                 agent.wake_pending &= !agent.mailbox.is_empty();
                 agent.hold.iter_mut().for_each(|hold| hold.redirects.retain(|redirect| *redirect != id));
             }
@@ -223,7 +223,8 @@ impl Task {
     }
 
     fn gone(&mut self, index: usize, io: &mut Io) {
-        if index == ROOT && self.disk.record.is_some() {
+        if index == ROOT && (self.disk.record.is_some() || self.keeps_mail || !self.disk.is_clean()) {
+            self.agents[ROOT].mailbox.undo_closing(io.now);
             self.close(true, io);
         }
         let parked = self.parked.is_some();

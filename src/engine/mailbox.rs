@@ -4,6 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::Io;
+use crate::api::Millis;
 use crate::api::host::{Effect, Mail, Origin, Queue};
 
 #[derive(Debug, Default)]
@@ -13,7 +14,12 @@ pub struct Mailbox {
     claimed_are_logged: bool,
     next_step: Vec<Arc<Mail>>,
     next_turn: Vec<Arc<Mail>>,
+    /// The latest messages to be discarded together, and when that was.
+    discarded: (Millis, Vec<Arc<Mail>>),
 }
+
+/// Closing an idle session empties its inbox and reports it gone within this time.
+const CLOSING_TIME: Millis = 100;
 
 impl Mailbox {
     pub fn holding(inbox: Vec<Mail>) -> Self {
@@ -34,6 +40,25 @@ impl Mailbox {
         [&mut self.next_step, &mut self.next_turn]
             .into_iter()
             .find_map(|queue| Some(queue.remove(queue.iter().position(|mail| mail.id == id)?)))
+    }
+
+    pub fn discard(&mut self, id: &str, now: Millis) {
+        let mail = self.remove(id);
+        let mut together = self.take_just_discarded(now);
+        together.extend(mail);
+        self.discarded = (now, together);
+    }
+
+    /// What was discarded just before the session closed was dropped by DSH, and not by the user.
+    pub fn undo_closing(&mut self, now: Millis) {
+        for mail in self.take_just_discarded(now) {
+            self.insert(mail, usize::MAX);
+        }
+    }
+
+    fn take_just_discarded(&mut self, now: Millis) -> Vec<Arc<Mail>> {
+        let (at, discarded) = mem::take(&mut self.discarded);
+        if now.saturating_sub(at) <= CLOSING_TIME { discarded } else { Vec::new() }
     }
 
     pub fn claim(&mut self, id: &str) -> Option<Arc<Mail>> {
