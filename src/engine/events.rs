@@ -65,7 +65,11 @@ impl Task {
             }
             Event::Inserted { mail, index: position } => self.inserted(index, mail, position, io),
             Event::Discarded { id } => {
-                agent.mailbox.discard(&id, io.now);
+                if self.keeps_mail {
+                    agent.mailbox.discard(&id, io.now)
+                } else {
+                    _ = agent.mailbox.remove(&id)
+                }
                 agent.wake_pending &= !agent.mailbox.is_empty();
                 agent.hold.iter_mut().for_each(|hold| hold.redirects.retain(|redirect| *redirect != id));
             }
@@ -113,6 +117,9 @@ impl Task {
                     if !agent.mailbox.is_empty() {
                         agent.linger(io.now);
                     }
+                }
+                if self.keeps_mail {
+                    self.agents[index].mailbox.discard_unlogged(io.now);
                 }
                 idle(&mut self.agents[index], stopped_under_pause, io);
                 self.lead_again_if_refused(index, io);
@@ -223,8 +230,8 @@ impl Task {
     }
 
     fn gone(&mut self, index: usize, io: &mut Io) {
-        if index == ROOT && (self.disk.record.is_some() || self.keeps_mail || !self.disk.is_clean()) {
-            self.agents[ROOT].mailbox.undo_closing(io.now);
+        self.keeps_mail |= index == ROOT && self.agents[ROOT].mailbox.undo_closing(io.now);
+        if index == ROOT && (self.disk.record.is_some() || self.keeps_mail) {
             self.close(true, io);
         }
         let parked = self.parked.is_some();

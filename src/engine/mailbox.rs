@@ -50,9 +50,18 @@ impl Mailbox {
     }
 
     /// What was discarded just before the session closed was dropped by DSH, and not by the user.
-    pub fn undo_closing(&mut self, now: Millis) {
-        for mail in self.take_just_discarded(now) {
-            self.insert(mail, usize::MAX);
+    /// Says whether there was any.
+    pub fn undo_closing(&mut self, now: Millis) -> bool {
+        let discarded = self.take_just_discarded(now);
+        discarded.iter().for_each(|mail| _ = self.insert(mail.clone(), usize::MAX));
+        !discarded.is_empty()
+    }
+
+    /// A turn that ends drops what its step had taken and not logged.
+    pub fn discard_unlogged(&mut self, now: Millis) {
+        if !self.claimed_are_logged && !self.claimed.is_empty() {
+            let earlier = self.take_just_discarded(now);
+            self.discarded = (now, self.claimed.drain(..).chain(earlier).collect());
         }
     }
 
