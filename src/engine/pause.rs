@@ -131,7 +131,9 @@ impl Task {
         let rests = |call: &Call| {
             let holds_inner_call =
                 || agent.calls.iter().any(|inner| inner.program.as_ref() == Some(&call.tool.call_id));
+            let will_be_killed = self.pauses_over(index).any(|(_, hold)| hold.strength == Strength::Force);
             let waits = call.state == CallState::Running
+                && !will_be_killed
                 && (self.processes.has_frozen(call)
                     || holds_inner_call()
                     || self.waits_for_held_subagent(index, call)
