@@ -49,6 +49,7 @@ impl Task {
             Event::LogRead(tail) => self.reconcile(&tail, io),
             Event::LoadFailed { error } => self.stay_parked(error),
             Event::Deleted if !agent.loaded && self.disk.owned => {
+                agent.mailbox = Mailbox::default();
                 self.forget_stored();
                 self.clear_limits(io);
             }
