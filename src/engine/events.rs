@@ -96,6 +96,7 @@ impl Task {
                         .into_iter()
                         .map(|(tool, started)| Call::new(Arc::new(tool), state(started), io.now))
                         .collect();
+                    agent.calls.iter_mut().filter(|call| call.is_in_flight()).for_each(|call| call.start(io.now));
                     agent.enter(Activity::Calling, io.now);
                 }
                 self.guess_owner(index);
