@@ -260,9 +260,12 @@ impl Task {
         let (id, agent) = self.entry(index);
         let mail = Arc::new(mail);
         // An edit is no news. "Send now" on a queued message is.
-        if agent.mailbox.insert(mail.clone(), position).is_some_and(|queue| queue == mail.queue) {
+        let was_claimed = agent.mailbox.has_claimed(&mail.id);
+        let earlier = agent.mailbox.insert(mail.clone(), position);
+        if earlier == Some(mail.queue) {
             return;
         }
+        let only_came_back = was_claimed || earlier == Some(Queue::NextStep);
         agent.wake_pending |= mail.origin == Origin::Person && agent.activity == Activity::Idle && !parked;
         let notice = mail.origin == Origin::Notice;
         if notice && agent.jobs.is_notice_of_users_kill(&mail.text) && agent.activity == Activity::Idle {
@@ -270,6 +273,7 @@ impl Task {
             agent.mailbox.defer_notices(id, io);
         }
         if mail.origin == Origin::Person
+            && !only_came_back
             && let Some(hold) = agent.hold.as_mut().filter(|hold| hold.pauses())
         {
             hold.redirects.push(mail.id.clone());

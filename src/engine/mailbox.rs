@@ -84,6 +84,10 @@ impl Mailbox {
         self.claimed_are_logged |= self.claimed.iter().any(|mail| mail.id == id);
     }
 
+    pub fn has_claimed(&self, id: &str) -> bool {
+        self.claimed.iter().any(|mail| mail.id == id)
+    }
+
     pub fn forget_claimed(&mut self) {
         self.claimed.clear();
         self.claimed_are_logged = false;
