@@ -9,7 +9,7 @@ export type Action = { "op": "poll", version?: string,
 /**
  * The sessions on show. They are listed even when the list is cut.
  */
-watch: Array<string>, } | { "op": "pause", target: RouteTarget, options: PauseOptions, } | { "op": "resume", target: RouteTarget, options: ResumeOptions, } | { "op": "cancel", target: RouteTarget, options: CancelOptions, } | { "op": "command", sessionId: string, input: string, } | { "op": "dismiss", target: RouteTarget, } | { "op": "settings",
+watch: Array<string>, } | { "op": "pause", target: RouteTarget, options: PauseOptions, } | { "op": "resume", target: RouteTarget, options: ResumeOptions, } | { "op": "choose", target: RouteTarget, choices: { [key in string]: Choice }, } | { "op": "cancel", target: RouteTarget, options: CancelOptions, } | { "op": "command", sessionId: string, input: string, } | { "op": "dismiss", target: RouteTarget, } | { "op": "settings",
 /**
  * By dotted key, such as `recovery.enabled`. Null goes back to the default.
  */
@@ -18,6 +18,32 @@ changes: Record<string, string | number | boolean | null>, };
 export type AfterRestart = "pause" | "continue";
 
 export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "taskFolders" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
+/**
+ * What a person answered to a call's approval or question.
+ */
+export type Answer = "approved" | "rejected" | { "text": string };
+
+export type AnswerKind = "approved" | "rejected" | "answered";
+
+export type AnsweredCall = { answer: AnswerKind,
+/**
+ * Unique in the task, unlike `callId`. Use it in `choices`.
+ */
+key: string, callId: string, sessionId: string, name: string,
+/**
+ * The model's own description of the call. Empty when it gave none.
+ */
+purpose: string,
+/**
+ * The command, the path or else the arguments, cut to 2,000 characters.
+ */
+detail: string,
+/**
+ * How many characters were cut from `detail`.
+ */
+detailOmitted: number, };
+
+export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
 
 /**
  * As a URL has them.
@@ -34,7 +60,7 @@ export type Awaited = { kind: AwaitedKind, sessionId: string,
  */
 call: CallView | null, since: number, };
 
-export type AwaitedKind = "model" | "host" | "call" | "program" | "killedCall" | "freezing" | "unfreezable" | "externalSubagent";
+export type AwaitedKind = "model" | "host" | "call" | "program" | "killedCall" | "cleanUp" | "freezing" | "unfreezable" | "externalSubagent";
 
 export type BoardAction = { "op": "get" } | { "op": "listWorkspaces" } | { "op": "create", template: BoardTemplate, } | { "op": "addCard", columnId?: string, fields: CardFields, } | { "op": "updateCard", cardId: string, fields: CardFields, } | { "op": "moveCard", cardId: string, columnId: string, toIndex?: number, } | { "op": "duplicateCard", cardId: string, columnId?: string, toIndex?: number, } | { "op": "deleteCards", cardIds: Array<string>, } | { "op": "restoreCard", cardId: string, } | { "op": "purgeCards", cardIds: Array<string>, } | { "op": "moveCardToWorkspace", cardId: string, workspaceId: string, } | { "op": "undo" } | { "op": "redo" } | { "op": "addColumn", title: string, } | { "op": "renameColumn", columnId: string, title: string, } | { "op": "deleteColumn", columnId: string, } | { "op": "startCard", cardId: string, budget?: string, previous?: string, } | { "op": "acceptCard", cardId: string, };
 
@@ -207,7 +233,9 @@ export type CardTask = {
  */
 sessionId: string, accepted: boolean, };
 
-export type Cause = "user" | "unreadableRecord" | "restart" | "budget" | "breakpoint" | "step" | "outage" | "badKey" | "noBalance" | "repetition";
+export type Cause = "user" | "unreadableRecord" | "restart" | "budget" | "breakpoint" | "step" | "outage" | "badKey" | "noBalance" | "repetition" | "fault";
+
+export type CauseView = { cause: Cause, detail: string, };
 
 export type ChangedFile = { path: string, change: FileChange, };
 
@@ -231,7 +259,7 @@ session: string, provider: string | null, model: string | null, system: string, 
 
 export type DshWorkspace = { id: string, path: string, title: string, };
 
-export type Effect = { "kind": "release", ticket: number, verdict: Verdict, } | { "kind": "resolve", ticket: number, value: unknown, } | { "kind": "cutRequest", agent: string, } | { "kind": "killCall", agent: string, callId: string, } | { "kind": "killJob", agent: string, jobId: string, note: string, } | { "kind": "ask", agent: string, ticket: number, query: Query, } | { "kind": "stopExternal", agent: string, parent: string, } | { "kind": "endTurn", agent: string, keepInbox: boolean, } | { "kind": "setGoal", agent: string, armed: boolean, } | { "kind": "place", agent: string, mail: Mail, index: number, } | { "kind": "drop", agent: string, messageId: string, } | { "kind": "lead", agent: string, messageId: string, } | { "kind": "note", agent: string, text: string, wake: boolean, } | { "kind": "load", agent: string, } | { "kind": "readLog", agent: string, since: number, } | { "kind": "timer", agent: string, ms: number, at: number, } | { "kind": "pace", ms: number, } | { "kind": "expire", ticket: number, ms: number, } | { "kind": "save" } | { "kind": "signal" } | { "kind": "survey" } | { "kind": "checkExistence", sessions: Array<string>, } | { "kind": "changed", sessions: Array<string>, } | { "kind": "ended", agent: string, cancelled: boolean, } | { "kind": "languageChanged" } | { "kind": "settingsChanged" };
+export type Effect = { "kind": "release", ticket: number, verdict: Verdict, } | { "kind": "resolve", ticket: number, value: unknown, } | { "kind": "cutRequest", agent: string, } | { "kind": "killCall", agent: string, callId: string, } | { "kind": "killJob", agent: string, jobId: string, note: string, } | { "kind": "ask", agent: string, ticket: number, query: Query, } | { "kind": "stopExternal", agent: string, parent: string, } | { "kind": "endTurn", agent: string, keepInbox: boolean, } | { "kind": "setGoal", agent: string, armed: boolean, } | { "kind": "place", agent: string, mail: Mail, index: number, } | { "kind": "drop", agent: string, messageId: string, } | { "kind": "lead", agent: string, messageId: string, } | { "kind": "note", agent: string, text: string, wake: boolean, } | { "kind": "load", agent: string, } | { "kind": "readLog", agent: string, since: number, } | { "kind": "timer", agent: string, ms: number, at: number, } | { "kind": "watch", agent: string, ticket: number, what: Expected, } | { "kind": "pace", ms: number, } | { "kind": "expire", ticket: number, ms: number, } | { "kind": "save" } | { "kind": "signal" } | { "kind": "survey" } | { "kind": "checkExistence", sessions: Array<string>, } | { "kind": "changed", sessions: Array<string>, } | { "kind": "ended", agent: string, cancelled: boolean, } | { "kind": "languageChanged" } | { "kind": "settingsChanged" };
 
 export type Ending = "cutShort" | "stopped" | "byItself";
 
@@ -248,6 +276,11 @@ files: Array<ChangedFile>, moreFiles: number,
  * Why the files could not be listed.
  */
 filesProblem: string | null, };
+
+/**
+ * What DSH is about to do with an agent that has no turn.
+ */
+export type Expected = "prompt" | "wake" | "report";
 
 export type Failure = { code: string, status: number | null, retryAfterMs: number | null, message: string, };
 
@@ -330,14 +363,18 @@ expiresAt: number | null, };
 /**
  * A place where the agent asks whether it may go on.
  */
-export type Gate = "step" | "request" | { "failure": Failure } | { "inner": { call: ToolCall, program: string, } } | { "admit": { callId: string, } } | { "start": { callId: string, } } | { "answer": { callId: string, } } | { "end": { callId: string, failed: boolean, timedOut: boolean, } };
+export type Gate = "step" | "request" | { "failure": Failure } | { "inner": { call: ToolCall, program: string, } } | { "admit": { callId: string, } } | { "start": { callId: string, } } | { "answer": { callId: string, answer: Answer | null, } } | { "end": { callId: string, failed: boolean, timedOut: boolean, } };
 
 /**
  * Something that happened to one agent.
  */
-export type HostEvent = { "loaded": { parent: string | null, inbox: Array<Mail>, } } | { "rejoined": { prompt: Mail | null, openCalls: Array<[ToolCall, boolean]>, ending: Ending, } } | { "logRead": LogTail } | { "loadFailed": { error: string, } } | { "externalStarted": { parent: string, label: string, } } | "gone" | "deleted" | { "running": { owner: string | null, } } | "turnStarted" | "idle" | { "aborted": { disposed: boolean, } } | { "failed": { message: string, } } | { "goal": { armed: boolean, } } | "goalPaused" | { "jobs": Array<JobInfo> } | { "spawning": { callId: string, mark: string, timeoutMs: number | null, } } | { "jobStarted": { jobId: string, mark: string, } } | { "inserted": { mail: Mail, index: number, } } | { "claimed": { id: string, } } | { "discarded": { id: string, } } | { "messageLogged": { id: string, } } | { "replied": { calls: Array<ToolCall>, tokens: Tokens, } } | "cutOff" | "backingOff" | { "asking": { callId: string, } } | { "output": { callId: string, output: string, } } | { "resultLogged": { callId: string, } } | { "tick": { at: number, } };
+export type HostEvent = { "loaded": { parent: string | null, inbox: Array<Mail>, } } | { "rejoined": { prompt: Mail | null, openCalls: Array<[ToolCall, boolean]>, ending: Ending, } } | { "logRead": LogTail } | { "loadFailed": { error: string, } } | { "externalStarted": { parent: string, label: string, } } | "gone" | "deleted" | { "running": { owner: string | null, } } | "turnStarted" | "idle" | { "aborted": { disposed: boolean, } } | { "failed": { message: string, } } | { "goal": { armed: boolean, } } | "goalPaused" | { "jobs": Array<JobInfo> } | { "jobStarted": { jobId: string, mark: string, } } | { "inserted": { mail: Mail, index: number, } } | { "claimed": { id: string, } } | { "discarded": { id: string, } } | { "messageLogged": { id: string, } } | { "replied": { calls: Array<ToolCall>, tokens: Tokens, } } | "cutOff" | "backingOff" | { "asking": { callId: string, } } | { "output": { callId: string, output: string, } } | { "resultLogged": { callId: string, } } | { "tick": { at: number, } } | { "caughtUp": { ticket: number, } };
 
 export type Job = { frozen: boolean, canFreeze: boolean,
+/**
+ * DSH does not know it: a call left it running, or it has outlived its host. It has no output to show.
+ */
+leftover: boolean,
 /**
  * Opaque, and unique in the host.
  */
@@ -360,6 +397,12 @@ status: string, startedAt: number, finishedAt: number | null, };
 export type Lang = "en" | "zh";
 
 export type Language = "auto" | "en" | "zh";
+
+export type LeftAlone = { pid: number,
+/**
+ * Its command line.
+ */
+label: string, };
 
 export type Limits = { steps: number | null, tokens: number | null, until: number | null,
 /**
@@ -424,15 +467,23 @@ reason?: Reasoning,
  */
 resumeAt?: number, };
 
-export type PauseView = { cause: Cause, strength: Strength, since: number,
+export type PauseView = {
+/**
+ * The first of its causes.
+ */
+cause: Cause, strength: Strength, since: number,
 /**
  * The provider's error, the breakpoint or the repeated call, where the cause has one.
  */
-detail: string,
+detail: string, otherCauses: Array<CauseView>,
 /**
- * When it resumes by itself.
+ * When it resumes by itself, unless a call needs a choice then.
  */
 resumesAt: number | null,
+/**
+ * Why the timer that was set will not resume it.
+ */
+timerBlocked: TimerBlock | null,
 /**
  * The session that was paused: this one, or one above it.
  */
@@ -459,6 +510,14 @@ interrupted: boolean,
  * A breakpoint holds it.
  */
 atBreakpoint: boolean,
+/**
+ * Null while it is undecided.
+ */
+choice: Choice | null,
+/**
+ * Set if its command has outlived the host. Either choice, a message and a cancel end that first.
+ */
+process: ProcessState | null,
 /**
  * Unique in the task, unlike `callId`. Use it in `choices`.
  */
@@ -497,6 +556,8 @@ export type PlanView = null | FollowUpsView | RunView | BoardUpdate;
 
 export type Priority = "high" | "medium" | "low";
 
+export type ProcessState = "frozen" | "running";
+
 /**
  * Something that only DSH knows. The host answers with `Core.reply`.
  */
@@ -532,7 +593,7 @@ export type ResumeOptions = {
  */
 confirm?: boolean,
 /**
- * For every call that `choices` does not name.
+ * For every call that has no choice yet, and that `choices` does not name.
  */
 choice?: Choice,
 /**
@@ -640,6 +701,19 @@ changedSettings: Array<string>,
 settingsProblems: Array<string>, };
 
 /**
+ * A call is about to start a command.
+ */
+export type Spawning = { callId: string,
+/**
+ * DSH kills the command after this long.
+ */
+timeoutMs: number | null,
+/**
+ * How long DSH's Stop lets it clean up after TERM.
+ */
+graceMs: number | null, };
+
+/**
  * What the host knows when the plugin starts.
  */
 export type Startup = {
@@ -712,13 +786,17 @@ title: string, phase: Phase, can: Abilities,
  */
 pause: PauseView | null,
 /**
- * What keeps the phase at `pausing`.
+ * What keeps the phase at `pausing`, or at `running` after a cancel.
  */
 waitingFor: Array<Awaited>,
 /**
- * The held and interrupted calls that resume needs a choice for.
+ * The held and interrupted calls that are run or skipped by choice.
  */
 calls: Array<PendingCall>,
+/**
+ * What the user answered during the pause. It takes effect on resume.
+ */
+answers: Array<AnsweredCall>,
 /**
  * The paused task has an open question or approval.
  */
@@ -739,6 +817,10 @@ jobs: Array<Job>,
  * The ten newest that have ended.
  */
 finishedJobs: Array<Job>,
+/**
+ * Shared servers that the task started, and processes in doubt. A pause or a cancel does not touch them.
+ */
+leftAlone: Array<LeftAlone>,
 /**
  * What is left of the task's budgets, and its breakpoints. Null for a subagent, and when there are none.
  */
@@ -781,13 +863,17 @@ title: string, phase: Phase, can: Abilities,
  */
 pause: PauseView | null,
 /**
- * What keeps the phase at `pausing`.
+ * What keeps the phase at `pausing`, or at `running` after a cancel.
  */
 waitingFor: Array<Awaited>,
 /**
- * The held and interrupted calls that resume needs a choice for.
+ * The held and interrupted calls that are run or skipped by choice.
  */
 calls: Array<PendingCall>,
+/**
+ * What the user answered during the pause. It takes effect on resume.
+ */
+answers: Array<AnsweredCall>,
 /**
  * The paused task has an open question or approval.
  */
@@ -808,6 +894,10 @@ jobs: Array<Job>,
  * The ten newest that have ended.
  */
 finishedJobs: Array<Job>,
+/**
+ * Shared servers that the task started, and processes in doubt. A pause or a cancel does not touch them.
+ */
+leftAlone: Array<LeftAlone>,
 /**
  * What is left of the task's budgets, and its breakpoints. Null for a subagent, and when there are none.
  */
@@ -845,6 +935,8 @@ taskContext: string,
  * The instructions of the call that suggests next tasks.
  */
 suggestTasks: string, };
+
+export type TimerBlock = "call" | "cause" | "archived";
 
 /**
  * What the provider reported for one answer.

@@ -17,6 +17,13 @@ export interface Core {
   tell(agent: string, event: string): void
   /** Null lets the agent pass. */
   gate(agent: string, gate: string): Verdict | Promise<Verdict> | null
+  /** Returns the mark for a command that is about to start. */
+  spawn(agent: string, spawning: string): string | null
+  /** Parks the agent's task if it is held, since what broke can no longer be trusted to hold it. */
+  fault(agent: string, detail: string): void
+  setArchived(sessions: readonly string[]): void
+  /** Resolves once no process is being thawed or ended. */
+  whenSignalled(): Promise<unknown>
   route(body: string): Promise<RouteAnswer>
   /** Takes a `Caller` as JSON text. */
   admits(caller: string): boolean

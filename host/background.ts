@@ -37,7 +37,7 @@ export class Background {
   /** One session at a time, so that the host stays responsive. */
   load(id: string): void {
     this.#loads = this.#loads
-      .then(() => loadAgent(this.#ctx, id))
+      .then(async () => void (await loadAgent(this.#ctx, id)))
       .catch((error: unknown) => this.#link.tell(id, { loadFailed: { error: String(error).toWellFormed() } }))
   }
 

@@ -1,11 +1,12 @@
 // Carries out what the addon decided.
+import { setImmediate } from 'node:timers/promises'
 import type { Effect, Query } from '../generated/types.ts'
 import { setGoalArmed } from './dsh/goals.ts'
 import { findQueued, lead, place } from './dsh/inbox.ts'
 import { killJob, peekOutput } from './dsh/jobs.ts'
 import { readLogTail } from './dsh/log.ts'
 import { ownMessage } from './dsh/messages.ts'
-import { storedSessionIds, toolNames } from './dsh/sessions.ts'
+import { loadAgent, storedSessionIds, toolNames } from './dsh/sessions.ts'
 import type { Agent, Context } from './dsh/types.ts'
 import { callKey, type Link } from './link.ts'
 
@@ -21,6 +22,8 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
       return link.after(effect.ms, () => link.tell(effect.agent, { tick: { at: effect.at } }))
     case 'pace':
       return link.after(effect.ms, () => link.core.tick())
+    case 'watch':
+      return void watch(ctx, link, effect).catch(link.warn)
     case 'signal':
       return void link.background.signal()
     case 'ask':
@@ -50,6 +53,10 @@ export function perform(ctx: Context, link: Link, effect: Effect): void {
     default: {
       const agent = ctx.agents.get(effect.agent)
       if (agent) performOn(ctx, link, agent, effect)
+      // A job of a closed session can be killed from the overview, and the model must still hear of it.
+      else if (effect.kind === 'note' && !effect.wake) {
+        loadAgent(ctx, effect.agent).then((loaded) => performOn(ctx, link, loaded, effect)).catch(link.warn)
+      }
     }
   }
 }
@@ -82,6 +89,14 @@ function performOn(ctx: Context, link: Link, agent: Agent, effect: AgentEffect):
     case 'readLog':
       return link.tell(agent.id, { logRead: readLogTail(agent.session, effect.since) })
   }
+}
+
+/** DSH starts the turn for a message in the same turn of the event loop, unless the agent is busy. */
+async function watch(ctx: Context, link: Link, { agent, ticket, what }: Extract<Effect, { kind: 'watch' }>) {
+  await ctx.agents.get(agent)?.whenIdle()
+  if (what === 'report') await link.subagentRuns.get(agent)?.promise
+  await setImmediate()
+  link.tell(agent, { caughtUp: { ticket } })
 }
 
 function lookUp(ctx: Context, id: string, query: Query): string[] | undefined {

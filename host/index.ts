@@ -4,6 +4,7 @@ import { type Commands, mountCommands } from './commands.ts'
 import type { Context } from './dsh/types.ts'
 import { followAgents } from './hooks/agents.ts'
 import { gateAnswers } from './hooks/answers.ts'
+import { followArchive } from './hooks/archive.ts'
 import { gateCalls } from './hooks/calls.ts'
 import { followInbox } from './hooks/inbox.ts'
 import { followLog } from './hooks/log.ts'
@@ -49,6 +50,7 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
     yield* closeWithHost(ctx, link, (closing) => (predecessor = closing))
   })
   followProcesses(ctx, link)
+  followArchive(ctx, link)
   link.core.provide(ctx, link.subscribers.subscribe, newListing())
   const planning = mountPlanning(ctx, addon, link)
   const commands: Omit<Commands, 'free'> = {

@@ -17,6 +17,8 @@ export class Link {
   readonly connections = new Map<string, Connection>()
   /** By `callKey`: kills the call. */
   readonly killers = new Map<string, AbortController>()
+  /** By subagent: ends once DSH has put it away, and has sent its report. */
+  readonly subagentRuns = new Map<string, PromiseWithResolvers<void>>()
   onLanguageChanged?: () => void
   onSettingsChanged?: () => void
   onEnded?: (session: string, cancelled: boolean) => void
@@ -68,8 +70,14 @@ export class Link {
 
   /** Asks whether the agent may go on. A wait also ends when `signal` fires, since DSH then stops the work itself. */
   gate(agent: string, gate: Gate, signal?: AbortSignal): Verdict | Promise<Verdict> {
-    const verdict = this.guard(() => this.core.gate(agent, JSON.stringify(gate))) ?? PASS
-    return verdict instanceof Promise && signal ? untilAborted(verdict, signal) : verdict
+    try {
+      const verdict = this.core.gate(agent, JSON.stringify(gate)) ?? PASS
+      return verdict instanceof Promise && signal ? untilAborted(verdict, signal) : verdict
+    } catch (error) {
+      // This ends a turn that had to be held, so that nothing passes. If it throws too, the turn fails.
+      this.core.fault(agent, String(error))
+      return PASS
+    }
   }
 
   resolve(ticket: number, value: unknown): void {

@@ -1,8 +1,10 @@
 // The types of `ctx.get("taskControl")`. The addon implements it.
-import type { CancelOptions, PauseOptions, Reply, ResumeOptions, TaskState } from '../generated/types.ts'
+import type { CancelOptions, Choice, PauseOptions, Reply, ResumeOptions, TaskState } from '../generated/types.ts'
 
 export type {
   Abilities,
+  AnsweredCall,
+  AnswerKind,
   Awaited,
   AwaitedKind,
   Breakpoint,
@@ -10,15 +12,18 @@ export type {
   CancelOptions,
   CancelReport,
   Cause,
+  CauseView,
   Choice,
   FrozenCall,
   Job,
+  LeftAlone,
   Limits,
   Mode,
   PauseOptions,
   PauseView,
   PendingCall,
   Phase,
+  ProcessState,
   Reasoning,
   Reply,
   ResumeOptions,
@@ -26,13 +31,16 @@ export type {
   Status,
   Strength,
   TaskState,
+  TimerBlock,
   ToolCall,
 } from '../generated/types.ts'
 
 export interface TaskControl {
-  /** `pause`, `resume`, `cancel` and `state` answer at once and never throw. */
+  /** `pause`, `resume`, `choose`, `cancel` and `state` answer at once and never throw. */
   pause(sessionId: string, options?: PauseOptions): Reply
   resume(sessionId: string, options?: ResumeOptions): Reply
+  /** Stores choices, by a call's `callId` or `key`, and leaves the task paused. Every way of going on obeys them. */
+  choose(sessionId: string, choices: Record<string, Choice>): Reply
   cancel(sessionId: string, options?: CancelOptions): Reply
   state(sessionId: string): TaskState
   /**

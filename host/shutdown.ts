@@ -25,7 +25,8 @@ export function* closeWithHost(ctx: Context, link: Link, onClosing: (done: Promi
     const timeout = new Promise<void>((resolve) => link.after(WIND_DOWN_MS, resolve))
     await Promise.race([Promise.allSettled(ended.map(windDown)), timeout])
     await setImmediate()
-    await Promise.all([link.background.save(), link.background.signal()])
+    await link.guard(() => link.core.whenSignalled())
+    await link.background.save()
     link.release()
   }
 

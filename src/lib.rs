@@ -8,6 +8,8 @@ mod app;
 mod binding;
 mod engine;
 mod grammar;
+mod model_text;
+mod panics;
 mod planning;
 mod process;
 mod settings;

@@ -41,6 +41,7 @@ fn the_typescript_types_are_current() {
         host::Effect,
         host::Event,
         host::Gate,
+        host::Spawning,
         host::Startup,
         intent::CancelOptions,
         intent::PauseOptions,

@@ -54,3 +54,9 @@ export function commandTimeout(ctx: Context, { arguments: given }: Execution): n
   if (ctx.get('jobs')?.events || given?.run_in_background) return null
   return Math.round(ctx.get('shell')?.resolve({ command: '', timeoutMs: given?.timeoutMs }).timeoutMs ?? 0) || null
 }
+
+/** How long DSH's Stop lets a command clean up after TERM. On 0.2 the setting is a reference. */
+export function commandGrace(ctx: Context): number | null {
+  const grace = ctx.get('shell')?.config?.graceMs
+  return Math.ceil((typeof grace === 'object' ? grace.get() : grace) ?? 0) || null
+}

@@ -9,9 +9,10 @@ export function parentOf({ session: { header } }: Agent): string | undefined {
 }
 
 /** Opens a session as the browser would, which also mounts its preset. */
-export async function loadAgent(ctx: Context, id: string): Promise<void> {
+export async function loadAgent(ctx: Context, id: string): Promise<Agent> {
   const agent = await ctx.get('typert')?.lookups.get('agent')?.resolve(id)
   if (!agent) throw new Error('this DSH profile cannot open stored sessions')
+  return agent
 }
 
 export async function storedSessionIds(ctx: Context): Promise<Set<string> | undefined> {

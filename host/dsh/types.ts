@@ -200,7 +200,10 @@ interface Services {
   loader: { await(): Promise<unknown> }
   sessionPersistence: { root?: string; list(): Promise<({ id: string } | { header: { id: string } })[]> }
   sessions: { flush(session: Session): Promise<unknown> }
-  shell: { resolve(request: { command: string; timeoutMs?: number }): { timeoutMs: number } }
+  shell: {
+    config?: { graceMs?: number | { get(): number } }
+    resolve(request: { command: string; timeoutMs?: number }): { timeoutMs: number }
+  }
   shellEnv: {
     register(contributor: {
       name: string
@@ -212,6 +215,7 @@ interface Services {
   tools: { schemas(agent: Agent): { name: string }[] }
   subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
   typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }
+  workspaceRegistry: { archivedSessionIds: readonly string[] }
   webServer: {
     register(route: {
       kind: 'exact'
@@ -242,6 +246,7 @@ interface Events {
   ): Promise<unknown>
   'approval/request'(question: Question, next: Next<unknown>): Promise<unknown>
   'commands/change'(): void
+  'domain/changed'(change: { domain: string }): void
   'goal/changed'(payload: { agent: Agent; change: { operation: string } }): void
   'internal/status'(fiber: Fiber): void
   'llm/stream'(this: Llm, request: ModelRequest, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
@@ -254,6 +259,8 @@ interface Events {
 }
 
 export interface Fiber {
+  /** Null once it is disposed of. */
+  uid: number | null
   state: number
   parent: Context
 }

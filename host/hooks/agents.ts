@@ -51,12 +51,17 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
   yield ctx.on('agent/disposed', ({ agent }) => (parentOf(agent) ? void gone(agent.id) : link.tell(agent.id, 'gone')))
 
   yield ctx.on('subagent/start', ({ id, local, provider }) => {
+    link.subagentRuns.set(id, Promise.withResolvers())
     const parent = currentCall.getStore()?.agent
     if (local || parent === undefined) return
     externals.add(id)
     link.tell(id, { externalStarted: { parent, label: provider } })
   })
-  yield ctx.on('subagent/end', ({ id }) => void (externals.delete(id) && gone(id)))
+  yield ctx.on('subagent/end', ({ id }) => {
+    link.subagentRuns.get(id)?.resolve()
+    link.subagentRuns.delete(id)
+    if (externals.delete(id)) gone(id)
+  })
 
   for (const agent of ctx.agents.list()) {
     link.guard(() => loaded(agent))

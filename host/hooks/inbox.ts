@@ -1,6 +1,7 @@
 // Reports what enters and leaves each inbox.
 import { findQueued, placing } from '../dsh/inbox.ts'
 import { toMail } from '../dsh/messages.ts'
+import { parentOf } from '../dsh/sessions.ts'
 import type { Context, Disposer } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 
@@ -14,8 +15,12 @@ export function* followInbox(ctx: Context, link: Link): Iterable<Disposer> {
 
   // An edit or a move is a discard and an insert at once, and an agent's disposal discards just before it aborts.
   yield ctx.on('agent/inbox/discarded', ({ agent, message }) => {
-    queueMicrotask(() => {
-      link.guard(() => findQueued(agent, message.id) ?? link.tell(agent.id, { discarded: { id: message.id } }))
-    })
+    function report(): void {
+      const isClosed = agent.ctx.fiber.uid === null
+      if (!isClosed && !findQueued(agent, message.id)) link.tell(agent.id, { discarded: { id: message.id } })
+    }
+    // Closing an idle session empties its inbox too, which shows only a moment later, and is not the user's wish.
+    const soon = agent.status === 'idle' && !parentOf(agent) ? setImmediate : queueMicrotask
+    soon(() => link.guard(report))
   })
 }

@@ -1,6 +1,6 @@
 // Marks each command's processes as its call's, and reports the jobs that commands become.
-import { randomUUID } from 'node:crypto'
-import { commandTimeout, jobsOf, onJobsChanged } from '../dsh/jobs.ts'
+import type { Spawning } from '../../generated/types.ts'
+import { commandGrace, commandTimeout, jobsOf, onJobsChanged } from '../dsh/jobs.ts'
 import type { Agent, Context, Execution, ToolResult } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 
@@ -11,14 +11,15 @@ export function followProcesses(outer: Context, link: Link): void {
     const variable = link.core.markVariable
     function mark(exec: Execution): Record<string, string> {
       if (!exec.agent) return {}
-      const spawning = {
+      const spawning: Spawning = {
         callId: exec.rootCallId.toWellFormed(),
-        mark: randomUUID(),
         timeoutMs: commandTimeout(ctx, exec),
+        graceMs: commandGrace(ctx),
       }
-      marks.set(exec, spawning.mark)
-      link.tell(exec.agent.id, { spawning })
-      return { [variable]: spawning.mark }
+      const given = link.core.spawn(exec.agent.id, JSON.stringify(spawning))
+      if (given === null) return {}
+      marks.set(exec, given)
+      return { [variable]: given }
     }
     const variables = { [variable]: { description: 'Lets task-control find the processes of this call.' } }
     ctx.effect(() =>

@@ -8,7 +8,7 @@ use super::view::JobInfo;
 use super::{Millis, SessionId, Ticket};
 
 /// Something that happened to one agent.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, strum::IntoStaticStr)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HostEvent"))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
@@ -55,12 +55,6 @@ pub enum Event {
     /// By a person, or by DSH when a round of the goal is aborted.
     GoalPaused,
     Jobs(Vec<JobInfo>),
-    /// A call is about to start a command whose processes carry `mark`. DSH kills it after `timeout_ms`, if set.
-    Spawning {
-        call_id: String,
-        mark: String,
-        timeout_ms: Option<Millis>,
-    },
     /// The command with this mark has become a background job.
     JobStarted {
         job_id: String,
@@ -107,6 +101,46 @@ pub enum Event {
     Tick {
         at: Millis,
     },
+    /// The answer to `Effect::Watch`.
+    CaughtUp {
+        ticket: Ticket,
+    },
+}
+
+/// A call is about to start a command.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Spawning {
+    pub call_id: String,
+    /// DSH kills the command after this long.
+    pub timeout_ms: Option<Millis>,
+    /// How long DSH's Stop lets it clean up after TERM.
+    pub grace_ms: Option<Millis>,
+}
+
+/// What DSH is about to do with an agent that has no turn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Expected {
+    /// Start a turn for a person's message, once its maintenance, such as `/compact`, is done.
+    Prompt,
+    /// Start a turn for another message.
+    Wake,
+    /// Put a subagent away, and wake its parent with its report.
+    Report,
+}
+
+/// What a person answered to a call's approval or question.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Answer {
+    Approved,
+    Rejected,
+    /// As JSON text.
+    Text(String),
 }
 
 /// What the provider reported for one answer.
@@ -120,7 +154,7 @@ pub struct Tokens {
 }
 
 /// A place where the agent asks whether it may go on.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, strum::IntoStaticStr)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Gate {
@@ -136,8 +170,8 @@ pub enum Gate {
     Admit { call_id: String },
     /// Before a call's body.
     Start { call_id: String },
-    /// After a person answered a call's question.
-    Answer { call_id: String },
+    /// After a call's question has ended, with a person's answer or without. `Skip` withholds an approval.
+    Answer { call_id: String, answer: Option<Answer> },
     /// After a call's body.
     End { call_id: String, failed: bool, timed_out: bool },
 }
@@ -329,6 +363,12 @@ pub enum Effect {
         agent: SessionId,
         ms: Millis,
         at: Millis,
+    },
+    /// Asks for `CaughtUp` once DSH has done what is expected, or is not going to.
+    Watch {
+        agent: SessionId,
+        ticket: Ticket,
+        what: Expected,
     },
     /// Asks the host to call `tick`, for the next task of a "resume all".
     Pace {

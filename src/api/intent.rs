@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::view::Limits;
 use super::{Millis, SessionId};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 pub enum Intent {
     Pause(PauseOptions),
     Resume(ResumeOptions),
+    /// Stores choices, by `callId` or `key`, without resuming.
+    Choose(BTreeMap<String, Choice>),
     Cancel(CancelOptions),
     /// Adds budgets or a breakpoint.
     Limit(Limits),
@@ -19,6 +21,7 @@ pub enum Intent {
     /// Hides what the last cancel or failure left on show.
     Dismiss,
     Status,
+    Debug,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +62,7 @@ pub struct PauseOptions {
 pub struct ResumeOptions {
     /// Alone, means `choice: 'rerun'`.
     pub confirm: Option<bool>,
-    /// For every call that `choices` does not name.
+    /// For every call that has no choice yet, and that `choices` does not name.
     pub choice: Option<Choice>,
     /// By a call's `callId`, or by its `key` where two subagents use the same id.
     pub choices: Option<BTreeMap<String, Choice>>,
@@ -94,7 +97,7 @@ pub enum Reasoning {
     Stop,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Choice {

@@ -3,6 +3,7 @@
 pub mod admission;
 pub mod host;
 pub mod intent;
+pub mod outcome;
 pub mod route;
 pub mod service;
 pub mod view;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::intent::{CancelOptions, PauseOptions, ResumeOptions};
+use super::intent::{CancelOptions, Choice, PauseOptions, ResumeOptions};
 use super::service::Reply;
 use super::view::TaskView;
 use super::{Millis, SessionId};
@@ -41,6 +41,10 @@ pub enum Action {
         target: RouteTarget,
         #[serde(default)]
         options: ResumeOptions,
+    },
+    Choose {
+        target: RouteTarget,
+        choices: BTreeMap<String, Choice>,
     },
     Cancel {
         target: RouteTarget,

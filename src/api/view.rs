@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::intent::Strength;
+use super::intent::{Choice, Strength};
 use super::{Millis, SessionId};
 
 /// One session with everything below it. A subagent has a view of its own.
@@ -19,10 +19,12 @@ pub struct TaskView {
     pub can: Abilities,
     /// Set while pausing or paused.
     pub pause: Option<PauseView>,
-    /// What keeps the phase at `pausing`.
+    /// What keeps the phase at `pausing`, or at `running` after a cancel.
     pub waiting_for: Vec<Awaited>,
-    /// The held and interrupted calls that resume needs a choice for.
+    /// The held and interrupted calls that are run or skipped by choice.
     pub calls: Vec<PendingCall>,
+    /// What the user answered during the pause. It takes effect on resume.
+    pub answers: Vec<AnsweredCall>,
     /// The paused task has an open question or approval.
     pub awaits_user: bool,
     /// Messages that the pause keeps waiting.
@@ -33,6 +35,8 @@ pub struct TaskView {
     pub jobs: Vec<Job>,
     /// The ten newest that have ended.
     pub finished_jobs: Vec<Job>,
+    /// Shared servers that the task started, and processes in doubt. A pause or a cancel does not touch them.
+    pub left_alone: Vec<LeftAlone>,
     /// What is left of the task's budgets, and its breakpoints. Null for a subagent, and when there are none.
     pub limits: Option<Limits>,
     /// A failed model request that the plugin retries. Resume retries it now.
@@ -71,13 +75,17 @@ pub struct Abilities {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct PauseView {
+    /// The first of its causes.
     pub cause: Cause,
     pub strength: Strength,
     pub since: Millis,
     /// The provider's error, the breakpoint or the repeated call, where the cause has one.
     pub detail: String,
-    /// When it resumes by itself.
+    pub other_causes: Vec<CauseView>,
+    /// When it resumes by itself, unless a call needs a choice then.
     pub resumes_at: Option<Millis>,
+    /// Why the timer that was set will not resume it.
+    pub timer_blocked: Option<TimerBlock>,
     /// The session that was paused: this one, or one above it.
     pub owner: SessionId,
     /// DSH or the plugin stopped since, so resuming sends the model one short message.
@@ -86,6 +94,25 @@ pub struct PauseView {
     pub redirecting: bool,
     /// Paused, on disk, and no process of the task runs.
     pub safe_to_close: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct CauseView {
+    pub cause: Cause,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum TimerBlock {
+    /// An interrupted call, or one at a breakpoint, is not set to be skipped.
+    Call,
+    /// A timer releases only its own cause, and the pause has another.
+    Cause,
+    Archived,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -109,6 +136,8 @@ pub enum Cause {
     NoBalance,
     /// The same call gave the same result ten times in a row.
     Repetition,
+    /// The plugin hit a fault of its own, and ended the turn so as not to let held work go.
+    Fault,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -135,6 +164,8 @@ pub enum AwaitedKind {
     Program,
     /// A call that was told to stop and has not.
     KilledCall,
+    /// Processes of a killed command, which get as long to clean up as DSH gives them.
+    CleanUp,
     /// A command that is being suspended.
     Freezing,
     /// A command whose processes cannot be proved to be this task's, or refuse to stop.
@@ -170,6 +201,45 @@ pub struct PendingCall {
     pub interrupted: bool,
     /// A breakpoint holds it.
     pub at_breakpoint: bool,
+    /// Null while it is undecided.
+    pub choice: Option<Choice>,
+    /// Set if its command has outlived the host. Either choice, a message and a cancel end that first.
+    pub process: Option<ProcessState>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum ProcessState {
+    Frozen,
+    Running,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct AnsweredCall {
+    #[serde(flatten)]
+    pub call: CallView,
+    pub answer: AnswerKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum AnswerKind {
+    Approved,
+    Rejected,
+    Answered,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct LeftAlone {
+    pub pid: u32,
+    /// Its command line.
+    pub label: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -221,6 +291,8 @@ pub struct Job {
     pub info: JobInfo,
     pub frozen: bool,
     pub can_freeze: bool,
+    /// DSH does not know it: a call left it running, or it has outlived its host. It has no output to show.
+    pub leftover: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

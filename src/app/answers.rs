@@ -38,6 +38,7 @@ impl App {
             Wait::Tools { channel, .. } | Wait::JobOutput { channel, .. } => {
                 self.deliver(channel, Reply::refused(mistakes::unloaded(self.lang())), &[])
             }
+            Wait::Signalled => to_raw(&()),
             Wait::Paused { session, .. } => to_raw(&self.state_of(&session)),
             Wait::Change { lang, version, watch } => {
                 let snapshot = (version != Some(self.version())).then(|| self.snapshot(lang, &watch));

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::App;
 use super::signals::Signaller;
+use crate::api::outcome::Problem;
 use crate::api::{Millis, SessionId};
-use crate::engine::{Order, Problem, Signalled, Write};
+use crate::engine::{Order, Signalled, Write};
 use crate::settings::Patch;
 use crate::store::{SettingsFile, SettingsProblem, Store, Survey};
 
@@ -108,7 +109,9 @@ impl App {
             WorkResult::Due(sessions) => sessions.iter().for_each(|session| self.take_up(session)),
             WorkResult::Signalled(results) => {
                 for (session, mark, result) in results {
+                    self.listing.forget(&session);
                     self.engine.signalled(&session, &mark, result);
+                    self.release_if_unused(&session);
                 }
             }
             WorkResult::Saved { tasks, settings } => {

@@ -1,10 +1,12 @@
 //! What the host reports, and the effects that it gets back.
 
+use std::collections::HashSet;
 use std::mem;
 
 use super::App;
+use super::listing::Listing;
 use crate::api::SessionId;
-use crate::api::host::{Effect, Event, Gate};
+use crate::api::host::{Effect, Event, Gate, Spawning};
 use crate::engine::Passage;
 
 impl App {
@@ -29,6 +31,19 @@ impl App {
 
     pub fn gate(&mut self, agent: &str, gate: Gate) -> Passage {
         self.engine.gate(agent, gate)
+    }
+
+    pub fn spawn(&mut self, agent: &str, spawning: &Spawning) -> Option<String> {
+        self.engine.spawn(agent, spawning)
+    }
+
+    pub fn set_archived(&mut self, sessions: HashSet<SessionId>) {
+        self.listing = Listing::default();
+        self.engine.set_archived(sessions);
+    }
+
+    pub fn fault(&mut self, agent: &str, detail: &str) {
+        self.engine.fault(agent, detail);
     }
 
     pub fn tick(&mut self) {

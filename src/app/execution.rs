@@ -3,7 +3,7 @@
 use super::App;
 use super::wait::Done;
 use crate::api::SessionId;
-use crate::api::intent::{Choice, Intent, Target};
+use crate::api::intent::{Choice, Intent, JobsRequest, Target};
 use crate::api::view::{Phase, TaskView};
 
 impl App {
@@ -14,7 +14,9 @@ impl App {
         };
         let execute = |session: SessionId| {
             match intent {
-                Intent::Status | Intent::Jobs(_) => self.look_up(&session),
+                Intent::Status | Intent::Debug | Intent::Jobs(JobsRequest::List | JobsRequest::Output(_)) => {
+                    self.look_up(&session)
+                }
                 _ => self.claim(&session),
             }
             let outcome = match (target, intent) {

@@ -67,7 +67,7 @@ impl App {
         let mut app = Self {
             engine: Engine::new(home.clone()),
             preferences: Preferences::new(startup.config, store.read_settings(), store.trouble()),
-            signaller: Arc::new(Signaller::new(&store, now)),
+            signaller: Arc::default(),
             store,
             home,
             seen: Arc::default(),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::App;
 use crate::api::Millis;
 use crate::api::host::Effect;
+use crate::api::outcome::Problem;
+use crate::engine::Write;
 use crate::engine::record::Stored;
-use crate::engine::{Problem, Write};
 use crate::store::Survey;
 use crate::text::status;
 

@@ -8,10 +8,10 @@ use super::App;
 use super::wait::{Channel, Done, Wait};
 use crate::api::host::Effect;
 use crate::api::intent::{Intent, Target};
+use crate::api::outcome::Outcome;
 use crate::api::route::{Action, RouteRequest, RouteTarget};
 use crate::api::service::{Listed, Reply, Status, TaskState};
 use crate::api::{SessionId, Ticket};
-use crate::engine::Outcome;
 use crate::grammar::{self, Command};
 use crate::settings::Patch;
 use crate::text::status::Reader;
@@ -25,6 +25,7 @@ const WATCH_LIMIT: usize = 100;
 pub enum ServiceCall {
     Pause,
     Resume,
+    Choose,
     Cancel,
 }
 
@@ -60,6 +61,7 @@ impl From<Action> for Request {
         match action {
             Action::Pause { target, options } => act(target, Intent::Pause(options)),
             Action::Resume { target, options } => act(target, Intent::Resume(options)),
+            Action::Choose { target, choices } => act(target, Intent::Choose(choices)),
             Action::Cancel { target, options } => act(target, Intent::Cancel(options)),
             Action::Dismiss { target } => act(target, Intent::Dismiss),
             Action::Poll { version, watch } => Self::Poll { version, watch },
@@ -158,6 +160,7 @@ impl App {
         let intent = || match call {
             ServiceCall::Pause => read_options(options).map(Intent::Pause),
             ServiceCall::Resume => read_options(options).map(Intent::Resume),
+            ServiceCall::Choose => read("choices", options).map(Intent::Choose),
             ServiceCall::Cancel => read_options(options).map(Intent::Cancel),
         };
         let channel = Channel::Service;
@@ -196,6 +199,11 @@ impl App {
     pub fn when_paused(&mut self, session: &str) -> Ticket {
         let state = self.state(session);
         self.wait(Wait::Paused { session: state.view.session_id, asked: state.view.pause.is_some() })
+    }
+
+    /// Resolves once no process is being thawed or ended.
+    pub fn when_signalled(&mut self) -> Ticket {
+        self.wait(Wait::Signalled)
     }
 
     pub fn route(&mut self, body: &str) -> Ticket {

@@ -1,22 +1,20 @@
-//! Carries out the engine's orders on processes, and keeps the journal that undoes them after a crash.
+//! Carries out the engine's orders on processes. Each kind of order scans the machine once for a whole batch.
 
-use std::sync::{Mutex, PoisonError};
+use indexmap::IndexMap;
 
-use crate::api::{Millis, SessionId};
-use crate::engine::{Order, Signal, Signalled};
-use crate::process::{self, Memory};
-use crate::store::{Journal, Store};
+use crate::api::SessionId;
+use crate::api::view::LeftAlone;
+use crate::engine::{Order, Sighting, Signal, Signalled};
+use crate::process::{self, Found, Frozen, Memory, Whom};
+use crate::store::Store;
 
+#[derive(Default)]
 pub struct Signaller {
     memory: Memory,
-    journal: Mutex<Journal>,
 }
 
 impl Signaller {
-    pub fn new(store: &Store, now: Millis) -> Self {
-        Self { memory: Memory::default(), journal: Mutex::new(store.journal(&format!("{}-{now}", std::process::id()))) }
-    }
-
+    /// Release 0.1.0 kept the marks that it had frozen in a journal, and they name no task.
     pub fn thaw_abandoned(store: &Store) {
         store.drain_abandoned_journals(|marks| process::thaw(marks, &Memory::default()));
     }
@@ -29,42 +27,71 @@ impl Signaller {
     }
 
     pub fn send(&self, orders: Vec<(SessionId, Order)>) -> Vec<(SessionId, String, Signalled)> {
-        let marks = |signal| {
-            orders.iter().filter(|(_, order)| order.signal == signal).map(|(_, order)| order.mark.as_str()).collect()
+        let mut batches: IndexMap<Signal, Vec<_>> = IndexMap::new();
+        for (session, Order { signal, mark }) in orders {
+            batches.entry(signal).or_default().push((session, mark));
+        }
+        batches.sort_keys();
+        let report = |(signal, batch): (Signal, Vec<(SessionId, String)>)| {
+            let results = self.carry_out(signal, &batch.iter().map(|(_, mark)| mark.as_str()).collect::<Vec<_>>());
+            batch.into_iter().zip(results).map(|((session, mark), result)| (session, mark, result))
         };
-        let [freeze, thaw, wake, kill]: [Vec<_>; 4] =
-            [Signal::Freeze, Signal::Thaw, Signal::Wake, Signal::Kill].map(marks);
-        let mut journal = self.journal.lock().unwrap_or_else(PoisonError::into_inner);
-        // Where this cannot be written, neither can the task's record, and that is what the user is told.
-        let _ = journal.update(&[&freeze[..], &kill].concat(), &[]);
-
-        let frozen = self.each(&freeze, process::freeze);
-        let result_of = |mark: &str| match frozen[freeze.iter().position(|its| *its == mark).expect("it was frozen")] {
-            process::Frozen { running: 1.., .. } => Signalled::Refused,
-            process::Frozen { stopped: 0, .. } => Signalled::NotFound,
-            _ => Signalled::Frozen,
-        };
-        // A command that is half stopped would never end.
-        let with = |result| freeze.iter().copied().filter(|mark| result_of(mark) == result).collect::<Vec<_>>();
-        let thaw = [thaw, with(Signalled::Refused)].concat();
-        self.each(&thaw, process::thaw);
-        self.each(&wake, process::wake);
-        self.each(&kill, process::kill);
-        let _ = journal.update(&[], &[thaw, wake, kill, with(Signalled::NotFound)].concat());
-
-        let report = |(session, order): &(SessionId, Order)| {
-            let result = match order.signal {
-                Signal::Freeze => result_of(&order.mark),
-                Signal::Thaw | Signal::Wake => Signalled::Thawed,
-                Signal::Kill => Signalled::Killed,
-            };
-            (session.clone(), order.mark.clone(), result)
-        };
-        orders.iter().map(report).collect()
+        batches.into_iter().flat_map(report).collect()
     }
 
-    /// Every operation scans all processes, so none runs for no marks.
-    fn each<T: Default>(&self, marks: &[&str], operation: fn(&[&str], &Memory) -> T) -> T {
-        if marks.is_empty() { T::default() } else { operation(marks, &self.memory) }
+    /// Returns a result for each mark.
+    fn carry_out(&self, signal: Signal, marks: &[&str]) -> Vec<Signalled> {
+        let memory = &self.memory;
+        let for_all = |result| vec![result; marks.len()];
+        match signal {
+            Signal::Freeze => self.judge(marks, &process::freeze(marks, memory)),
+            Signal::Refreeze => self.judge(marks, &process::refreeze(marks, memory)),
+            Signal::Thaw => {
+                process::thaw(marks, memory);
+                for_all(Signalled::Thawed)
+            }
+            Signal::TerminateEscaped | Signal::TerminateAll => {
+                process::terminate(
+                    marks,
+                    if signal == Signal::TerminateAll { Whom::All } else { Whom::Escaped },
+                    memory,
+                );
+                for_all(Signalled::Terminated)
+            }
+            Signal::Count => process::alive(marks, memory).into_iter().map(Signalled::Alive).collect(),
+            // The search that follows names any survivor.
+            Signal::Kill => process::kill(marks, memory).into_iter().map(|_| Signalled::Killed).collect(),
+            Signal::Search => {
+                let found = process::find(marks, memory);
+                let below =
+                    |prefix: &&str| found.iter().filter(|it| it.mark.starts_with(prefix)).map(sighting).collect();
+                marks.iter().map(below).map(Signalled::Found).collect()
+            }
+        }
+    }
+
+    /// A command that is half stopped would never end, so it is let go again.
+    fn judge(&self, marks: &[&str], frozen: &[Frozen]) -> Vec<Signalled> {
+        let refused: Vec<_> =
+            marks.iter().zip(frozen).filter(|(_, it)| it.running > 0).map(|(mark, _)| *mark).collect();
+        if !refused.is_empty() {
+            process::thaw(&refused, &self.memory);
+        }
+        let result = |frozen: &Frozen| match frozen {
+            Frozen { running: 1.., .. } => Signalled::Refused,
+            Frozen { stopped: 0, .. } => Signalled::NotFound,
+            _ => Signalled::Frozen,
+        };
+        frozen.iter().map(result).collect()
+    }
+}
+
+fn sighting(found: &Found) -> Sighting {
+    Sighting {
+        mark: found.mark.clone(),
+        label: found.label.clone(),
+        started_at: found.started_at,
+        own: found.running + found.stopped,
+        left_alone: found.left_alone.iter().map(|it| LeftAlone { pid: it.pid, label: it.label.clone() }).collect(),
     }
 }

@@ -1,10 +1,10 @@
 //! What an answer waits for, and where it goes.
 
 use crate::api::intent::{Intent, Target};
+use crate::api::outcome::Outcome;
 use crate::api::service::Reply;
 use crate::api::view::Limits;
 use crate::api::{SessionId, Ticket};
-use crate::engine::Outcome;
 use crate::text::Lang;
 
 pub struct Waiter {
@@ -39,6 +39,7 @@ pub enum Wait {
         done: Vec<Done>,
         patient: bool,
     },
+    Signalled,
     Paused {
         session: SessionId,
         asked: bool,

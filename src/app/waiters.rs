@@ -6,9 +6,9 @@ use super::App;
 use super::wait::{Channel, Done, Wait, Waiter};
 use crate::api::host::{Effect, Query};
 use crate::api::intent::{JobAction, Strength, Target};
+use crate::api::outcome::Outcome;
 use crate::api::view::{AwaitedKind, Phase};
 use crate::api::{Millis, Ticket};
-use crate::engine::Outcome;
 
 const POLL_INTERVAL: Millis = 2000;
 /// How long a command's reply waits for what it killed to end, so that it can say how that went.
@@ -91,6 +91,7 @@ impl App {
                 }
                 _ => true,
             },
+            Wait::Signalled => !self.engine.is_signalling(),
             Wait::Change { version, .. } => version.as_ref() != Some(&self.version()),
             Wait::Settings { revision, .. } => self.preferences.saved >= *revision,
         }

@@ -9,8 +9,8 @@ use tokio::runtime::{Builder, Runtime};
 use tracing::Dispatch;
 use tracing::dispatcher::with_default;
 
-use super::panics::contain;
 use crate::app::{Work, WorkResult};
+use crate::panics::contain;
 
 /// Shared by every core of the process. Node does not wait for its threads.
 static RUNTIME: LazyLock<std::io::Result<Runtime>> =

@@ -13,10 +13,10 @@ use tracing::Dispatch;
 use tracing::dispatcher::with_default;
 
 use super::log;
-use super::panics::contain;
 use crate::api::host::{Effect, Startup};
 use crate::api::{Ticket, to_json};
 use crate::app::App;
+use crate::panics::contain;
 use crate::store::millis;
 use crate::text::{Lang, mistakes};
 

@@ -3,7 +3,6 @@
 mod background;
 mod bridge;
 mod log;
-mod panics;
 mod planner;
 mod registration;
 
@@ -49,6 +48,28 @@ impl Core {
             Passage::Now(verdict) => Answer::Now(to_json(&verdict)),
             Passage::Later(ticket) => Answer::Later(ticket),
         })
+    }
+
+    /// Returns the command's mark.
+    #[napi(catch_unwind)]
+    pub fn spawn(&self, env: &Env, agent: String, spawning: String) -> Result<Option<String>> {
+        let spawning = read(&spawning)?;
+        self.bridge.run(env, |app| app.spawn(&agent, &spawning))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn fault(&self, env: &Env, agent: String, detail: String) -> Result<()> {
+        self.bridge.run(env, |app| app.fault(&agent, &detail))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn set_archived(&self, env: &Env, sessions: Vec<String>) -> Result<()> {
+        self.bridge.run(env, |app| app.set_archived(sessions.into_iter().collect()))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn when_signalled<'env>(&self, env: &'env Env) -> Result<Option<Unknown<'env>>> {
+        self.bridge.answer(env, |app| Answer::Later(app.when_signalled()))
     }
 
     #[napi(catch_unwind)]

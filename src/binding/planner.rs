@@ -10,12 +10,12 @@ use napi::{Env, Result, Status};
 use napi_derive::napi;
 
 use super::bridge::{Bridge, read};
-use super::panics::contain;
 use super::{Core, background};
 use crate::api::service::Activity;
 use crate::api::to_json;
 use crate::app::App;
 use crate::grammar::Command;
+use crate::panics::contain;
 use crate::planning::dsh::{Ask, Dsh};
 use crate::planning::{self, Context, Job, command};
 use crate::text::{Lang, mistakes};

@@ -25,6 +25,7 @@ pub fn provide_service(
     };
     add("pause", |app, session, options| Answer::Now(to_json(&app.service(ServiceCall::Pause, session, options))))?;
     add("resume", |app, session, options| Answer::Now(to_json(&app.service(ServiceCall::Resume, session, options))))?;
+    add("choose", |app, session, choices| Answer::Now(to_json(&app.service(ServiceCall::Choose, session, choices))))?;
     add("cancel", |app, session, options| Answer::Now(to_json(&app.service(ServiceCall::Cancel, session, options))))?;
     add("state", |app, session, _| Answer::Now(to_json(&app.state(session))))?;
     add("whenPaused", |app, session, _| {

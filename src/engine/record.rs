@@ -1,21 +1,20 @@
 //! What is stored for a task. Changing these types changes the format on disk.
+//!
+//! The fields with a default are those that format 1 lacks.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Io;
-use super::call::{Call, CallState};
-use super::hold::Stage;
-use super::mailbox::for_next_step;
-use super::outcome::Problem;
-use super::task::{ROOT, Task};
-use crate::api::host::Mail;
-use crate::api::intent::Strength;
+use crate::api::host::{Answer, Mail};
+use crate::api::intent::{Choice, Strength};
+use crate::api::outcome::Problem;
 use crate::api::service::ToolCall;
 use crate::api::view::{Cause, Limits};
 use crate::api::{Millis, SessionId};
+
+/// After a restart, a task carries on by itself only this soon. Later, the user may have moved on.
+pub const CONTINUE_WITHIN: Millis = 15 * 60 * 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,16 +29,22 @@ pub struct Record {
     pub messages: Vec<Arc<Mail>>,
     /// DSH's log has none of `messages` before this time.
     pub log_since: Millis,
+    #[serde(default)]
+    pub commands: Vec<StoredCommand>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StoredPause {
-    pub cause: Cause,
+    #[serde(flatten)]
+    pub trigger: Trigger,
+    #[serde(default)]
+    pub other_triggers: Vec<Trigger>,
     pub strength: Strength,
+    /// It keeps the task's commands suspended.
+    #[serde(default)]
+    pub freezes: bool,
     pub since: Millis,
-    pub detail: String,
-    pub resume_at: Option<Millis>,
     /// When the task last carried on by itself after a restart.
     pub continued_at: Option<Millis>,
     pub landed: bool,
@@ -47,6 +52,16 @@ pub struct StoredPause {
     pub prompt: Option<Arc<Mail>>,
     pub calls: Vec<StoredCall>,
     pub subagents: Vec<StoredSubagent>,
+}
+
+/// One cause of a pause.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trigger {
+    pub cause: Cause,
+    pub detail: String,
+    /// When this cause ends by itself.
+    pub resume_at: Option<Millis>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -69,9 +84,17 @@ pub struct StoredSubagent {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct StoredCall {
     pub call: Arc<ToolCall>,
     pub state: StoredState,
+    #[serde(default)]
+    pub at_breakpoint: bool,
+    #[serde(default)]
+    pub choice: Option<Choice>,
+    /// What the user answered to its question or approval during the pause.
+    #[serde(default)]
+    pub answer: Option<Answer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -84,6 +107,28 @@ pub enum StoredState {
     Finished(String),
 }
 
+/// A command whose processes may outlive the host.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StoredCommand {
+    pub mark: String,
+    pub label: String,
+    pub started_at: Millis,
+    /// DSH's id, if it is a background job.
+    pub job_id: Option<String>,
+    /// We may have stopped its processes.
+    pub suspended: bool,
+    pub wish: Option<Wish>,
+}
+
+/// What the user asked for one job, whatever a pause does with the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Wish {
+    Frozen,
+    Running,
+}
+
 /// A record as the store found it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stored {
@@ -93,118 +138,53 @@ pub struct Stored {
     pub problem: Option<Problem>,
 }
 
-impl Task {
-    pub fn record(&self, home: &str, io: &Io) -> Option<Record> {
-        let root = &self.agents[ROOT];
-        let mut messages = self.messages_to_record();
-        let (pause, running) = match self.stored_pause() {
-            Some(pause) if self.parked.as_ref().is_some_and(|parked| parked.calls_unknown) => (None, Some(pause)),
-            Some(pause) => (Some(pause), None),
-            None => (None, self.restart_pause(io).filter(|_| !io.closed)),
+/// A record to write, or with `None` to remove.
+pub struct Write {
+    pub session: SessionId,
+    pub revision: u64,
+    pub record: Option<Record>,
+    /// The agents whose logs DSH must flush before this write counts as done.
+    pub agents: Vec<SessionId>,
+}
+
+impl Record {
+    /// Whether a starting host has to do something about it, with nobody asking.
+    pub fn is_due_at_boot(&self, now: Millis) -> bool {
+        let is_due = |pause: &StoredPause| {
+            let may_continue = now.saturating_sub(pause.since) < CONTINUE_WITHIN;
+            pause.triggers().any(|it| it.resume_at.is_some() || (it.cause == Cause::Restart && may_continue))
         };
-        // Until the turn's first request, its prompt is in no file of DSH's.
-        let prompt = root.prompt.as_ref().filter(|_| running.is_some() && self.parked.is_none() && root.prompt_is_new);
-        if let Some(prompt) = prompt.filter(|prompt| messages.iter().all(|mail| mail.id != prompt.id)) {
-            messages.insert(0, for_next_step(prompt));
-        }
-        let earlier = self.disk.record.as_ref();
-        (pause.is_some() || running.is_some() || self.stored_limits.is_some() || !messages.is_empty()).then(|| Record {
-            session_id: self.id(ROOT).clone(),
-            home: if root.loaded { Some(home.into()) } else { earlier.and_then(|record| record.home.clone()) },
-            pause,
-            running,
-            limits: self.stored_limits.clone(),
-            messages,
-            log_since: root.turn_since,
-        })
+        self.may_have_processes() || self.pause.as_ref().is_some_and(is_due)
     }
 
-    pub fn messages_to_record(&self) -> Vec<Arc<Mail>> {
-        if self.keeps_mail || self.has_hold() || self.unplaced.is_some() { self.messages_at_risk() } else { Vec::new() }
-    }
-
-    pub fn messages_at_risk(&self) -> Vec<Arc<Mail>> {
-        let unplaced = self.unplaced.as_ref().map_or(&[][..], |unplaced| &unplaced.messages);
-        let known: HashSet<_> = unplaced.iter().map(|mail| &mail.id).collect();
-        unplaced
-            .iter()
-            .cloned()
-            .chain(self.agents[ROOT].mailbox.at_risk().filter(|mail| !known.contains(&mail.id)))
-            .collect()
-    }
-
-    /// No turn outlives the process, so a subagent's own pause is stored as one of the whole task.
-    pub fn stored_pause(&self) -> Option<StoredPause> {
-        // A parked task stays paused on disk until there is an agent to carry on with.
-        let counts = |stage| stage != Stage::Resuming || self.awaits_agent();
-        let hold = self.agents.values().find_map(|agent| agent.hold.as_ref().filter(|hold| counts(hold.stage)))?;
-        Some(StoredPause {
-            cause: hold.cause,
-            strength: hold.strength,
-            since: hold.since,
-            detail: hold.detail.clone(),
-            resume_at: hold.resume_at,
-            landed: hold.stage != Stage::Pausing,
-            ..self.standing(true)
-        })
-    }
-
-    /// Leaves out the calls and messages, which would make it change with every step. The log has those.
-    pub fn restart_pause(&self, io: &Io) -> Option<StoredPause> {
-        let works = self.is_waking() || self.agents.values().any(|agent| agent.will_work());
-        (works && io.settings.recovery.enabled && self.is_attended()).then(|| StoredPause {
-            cause: Cause::Restart,
-            since: self.agents[ROOT].turn_since,
-            ..self.standing(false)
-        })
-    }
-
-    pub fn standing(&self, in_full: bool) -> StoredPause {
-        let root = &self.agents[ROOT];
-        let calls = |index| if in_full { self.stored_calls(index) } else { Vec::new() };
-        let subagent = |index: usize| StoredSubagent {
-            session_id: self.id(index).clone(),
-            parent_id: self.id(self.parent(index).unwrap_or(ROOT)).clone(),
-            title: self.agents[index].title.clone(),
-            calls: calls(index),
-            messages: self.agents[index].mailbox.waiting().filter(|_| in_full).cloned().collect(),
+    pub fn may_have_processes(&self) -> bool {
+        let has_started_call = |pause: &StoredPause| {
+            let mut calls = pause.calls.iter().chain(pause.subagents.iter().flat_map(|subagent| &subagent.calls));
+            calls.any(|call| call.state == StoredState::Started)
         };
-        StoredPause {
-            continued_at: self.continued_at,
-            goal_armed: root.goal_armed || root.rearm_goal,
-            prompt: root.prompt.clone(),
-            calls: calls(ROOT),
-            subagents: (1..self.agents.len()).map(subagent).collect(),
-            ..StoredPause::default()
-        }
+        self.running.is_some() || !self.commands.is_empty() || self.pause.as_ref().is_some_and(has_started_call)
     }
 
-    fn stored_calls(&self, index: usize) -> Vec<StoredCall> {
-        // Where no pause holds it, a call may start before the record says so.
-        let held = self.parked.is_some() || self.is_paused(index);
-        let state = |call: &Call| match &call.state {
-            CallState::Finished { output } => StoredState::Finished(output.clone()),
-            CallState::Interrupted => StoredState::Interrupted,
-            _ if held && (call.is_unstarted() || call.asking) => StoredState::Held,
-            _ => StoredState::Started,
-        };
-        self.agents[index]
-            .calls
-            .iter()
-            .filter(|call| call.program.is_none())
-            .map(|call| StoredCall { call: call.tool.clone(), state: state(call) })
-            .collect()
+    /// It tells of work that is going on, and so means something to another host only once its own has died.
+    pub fn is_of_live_work(&self) -> bool {
+        self.running.is_some() || (self.pause.is_none() && !self.commands.is_empty())
+    }
+}
+
+impl StoredPause {
+    pub fn triggers(&self) -> impl Iterator<Item = &Trigger> {
+        std::iter::once(&self.trigger).chain(&self.other_triggers)
+    }
+}
+
+impl Trigger {
+    pub fn new(cause: Cause, detail: impl Into<String>) -> Self {
+        Self { cause, detail: detail.into(), resume_at: None }
     }
 }
 
 impl StoredCall {
-    pub fn revive(self, since: Millis) -> Call {
-        let state = match self.state {
-            StoredState::Held => CallState::Planned,
-            StoredState::Started => CallState::Killing,
-            StoredState::Interrupted => CallState::Interrupted,
-            StoredState::Finished(output) => CallState::Finished { output },
-        };
-        Call::new(self.call, state, since)
+    pub fn new(call: Arc<ToolCall>, state: StoredState) -> Self {
+        Self { call, state, at_breakpoint: false, choice: None, answer: None }
     }
 }

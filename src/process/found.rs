@@ -28,7 +28,6 @@ pub struct LeftAlone {
 }
 
 /// Every mark with one of the prefixes that has a living process, of this host or an earlier one. The oldest is first.
-#[cfg_attr(not(all(test, target_os = "linux")), expect(dead_code))]
 pub fn find(prefixes: &[&str], memory: &Memory) -> Vec<Found> {
     let scan = Scan::once(Wanted::Prefixes(prefixes), memory);
     let mut members: Vec<_> = scan.members().collect();

@@ -20,8 +20,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use self::environment::VARIABLE;
-#[expect(unused_imports)]
-pub use self::found::{Found, LeftAlone, find};
+pub use self::found::{Found, find};
 pub use self::memory::Memory;
 use self::memory::{Note, Stopper};
 use self::ownership::table::Standing;
@@ -46,7 +45,6 @@ pub struct Frozen {
 
 /// Who is asked to end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(not(all(test, target_os = "linux")), expect(dead_code))]
 pub enum Whom {
     /// For a command that no DSH looks after any more.
     All,
@@ -75,6 +73,13 @@ pub fn freeze(marks: &[&str], memory: &Memory) -> Vec<Frozen> {
     frozen
 }
 
+/// Freezes what an earlier host may have stopped in part. Nobody knows who stopped which, so a thaw continues all.
+pub fn refreeze(marks: &[&str], memory: &Memory) -> Vec<Frozen> {
+    let frozen = freeze(marks, memory);
+    memory.forget(marks);
+    frozen
+}
+
 /// Notes the marks' processes while the relatives that prove them are still alive.
 pub fn remember(marks: &[&str], memory: &Memory) {
     note(&Scan::once(Wanted::Marks(marks), memory), memory, |_, earlier| earlier);
@@ -92,7 +97,6 @@ pub fn wake(marks: &[&str], memory: &Memory) {
 }
 
 /// Sends TERM, and continues what is stopped so that it can act on it. It does not wait.
-#[cfg_attr(not(all(test, target_os = "linux")), expect(dead_code))]
 pub fn terminate(marks: &[&str], whom: Whom, memory: &Memory) {
     let mut scan = Scan::once(Wanted::Marks(marks), memory);
     let has_escaped = |Member { process, standing, .. }: &&Member| {
@@ -109,7 +113,6 @@ pub fn terminate(marks: &[&str], whom: Whom, memory: &Memory) {
 }
 
 /// How many of each mark's own processes live. A mark that has none is forgotten.
-#[cfg_attr(not(all(test, target_os = "linux")), expect(dead_code))]
 pub fn alive(marks: &[&str], memory: &Memory) -> Vec<usize> {
     let counts = Scan::once(Wanted::Marks(marks), memory).count_own();
     let ended: Vec<_> = marks.iter().zip(&counts).filter(|(_, count)| **count == 0).map(|(mark, _)| *mark).collect();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use self::patch::{Mistake, Patch, Takes};
 pub use self::planning::{BoardSettings, FollowUpSettings, SuggestionMode};
 use crate::api::intent::{Mode, PauseOptions, Reasoning, Strength};
-use crate::text::model::Templates;
+use crate::model_text::Templates;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -83,7 +83,7 @@ pub fn decode_legacy(text: &str) -> Result<Option<Stored>, Flaw> {
     let legacy: Legacy = serde_json::from_str(text)?;
     let call = |LegacyCall { name, arguments, call_id }, state| {
         let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), String::from);
-        StoredCall { call: Arc::new(ToolCall { name, arguments, call_id }), state }
+        StoredCall::new(Arc::new(ToolCall { name, arguments, call_id }), state)
     };
     let interrupted = legacy.interrupted_tool.map(|it| call(it, StoredState::Interrupted));
     let held = legacy.deferred_tools.into_iter().flatten().map(|it| call(it, StoredState::Held));

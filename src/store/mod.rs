@@ -4,7 +4,6 @@
 //! settings.json
 //! tasks/s-<session id>.json   a task that is paused, runs, or has limits
 //! tasks/s-<session id>.lock   locked by the host that has the task
-//! frozen/<host>.json          the marks of the processes that a host has suspended
 //! <session id>.json           the JavaScript plugin's record, until it is taken over
 //! ```
 
@@ -25,14 +24,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io, thread};
 
 pub use self::files::millis;
-pub use self::journal::Journal;
 use self::lock::Lock;
 pub use self::settings::{SettingsFile, SettingsProblem};
 use self::versions::Flaw;
+use crate::api::outcome::Problem;
 use crate::api::view::Cause;
 use crate::api::{Millis, SessionId};
-use crate::engine::record::{Record, Stored, StoredPause};
-use crate::engine::{Problem, Write};
+use crate::engine::Write;
+use crate::engine::record::{Record, Stored, StoredPause, Trigger};
 
 /// Files wait for the disk more than for the CPU, so a batch goes faster on more threads than cores.
 const THREADS: usize = 8;
@@ -77,7 +76,7 @@ impl Store {
 
     /// A task that runs in another host is not there: its record counts only once that host has died.
     pub fn read(&self, session: &str) -> Option<Stored> {
-        self.read_file(session).filter(|stored| stored.record.running.is_none() || !self.is_locked_elsewhere(session))
+        self.read_file(session).filter(|stored| !stored.record.is_of_live_work() || !self.is_locked_elsewhere(session))
     }
 
     pub fn runs_elsewhere(&self, session: &str) -> bool {
@@ -117,7 +116,7 @@ impl Store {
             }
         };
         let pause = StoredPause {
-            cause: Cause::UnreadableRecord,
+            trigger: Trigger::new(Cause::UnreadableRecord, ""),
             since: file.modified,
             landed: true,
             ..StoredPause::default()

@@ -27,14 +27,34 @@ fn write(store: &Store, session: &str, record: Option<Record>) -> Option<Problem
     store.write(&[Write { session: session.into(), revision: 1, record, agents: Vec::new() }], 5).remove(0)
 }
 
+/// A frozen record, and what it is once it has been read and written again.
+fn rewritten(format: u8) -> (Store, serde_json::Value, serde_json::Value) {
+    let store = Store::new(fixture(&format!("format-{format}")));
+    let stored = store.read(&format!("session-format-{format}")).unwrap();
+    let frozen = fs::read_to_string(store.folder().join(format!("tasks/s-session-format-{format}.json"))).unwrap();
+    let again = format::encode(&stored.record, stored.written_at);
+    (store, serde_json::from_str(&frozen).unwrap(), serde_json::from_str(&again).unwrap())
+}
+
+#[test]
+fn format_2_opens_whole() {
+    let (_, frozen, again) = rewritten(2);
+    assert_eq!(again, frozen);
+}
+
 #[test]
 fn format_1_opens_whole() {
-    let store = Store::new(fixture("format-1"));
-    let stored = store.read("session-format-1").unwrap();
-    let frozen: serde_json::Value =
-        serde_json::from_str(&fs::read_to_string(fixture("format-1/tasks/s-session-format-1.json")).unwrap()).unwrap();
-    let again: serde_json::Value = serde_json::from_str(&format::encode(&stored.record, stored.written_at)).unwrap();
-    assert_eq!(again, frozen);
+    let (store, mut expected, again) = rewritten(1);
+    let mut add = |path: &str, fields: serde_json::Value| {
+        let object = expected.pointer_mut(path).unwrap().as_object_mut().unwrap();
+        object.extend(fields.as_object().unwrap().clone());
+    };
+    add("", serde_json::json!({ "version": 2, "commands": [] }));
+    add("/pause", serde_json::json!({ "otherTriggers": [], "freezes": false }));
+    for call in ["calls/0", "calls/1", "calls/2", "subagents/0/calls/0"] {
+        add(&format!("/pause/{call}"), serde_json::json!({ "atBreakpoint": false, "choice": null, "answer": null }));
+    }
+    assert_eq!(again, expected);
     let settings = store.read_settings();
     assert_eq!(
         (settings.patch.applied_to(&Settings::default()).default_mode, settings.problems),

@@ -10,6 +10,7 @@ pub enum Format {
     /// The JavaScript plugin's record, which is only read.
     LegacyTask,
     Settings,
+    /// Of release 0.1.0, and only read.
     FreezeJournal,
     /// A session's follow-ups, or a started task.
     Planning,
@@ -30,7 +31,7 @@ impl Format {
     /// The version that is written. Raising one needs a migration and a frozen fixture.
     pub const fn version(self) -> u64 {
         match self {
-            Self::Task => 1,
+            Self::Task => 2,
             Self::LegacyTask => 1,
             Self::Settings => 1,
             Self::FreezeJournal => 1,

@@ -4,11 +4,11 @@ use super::status::Reader;
 use super::{Lang, counted, lines, span};
 use crate::api::intent::JobAction;
 use crate::api::service::Reply;
-use crate::api::view::{Job, TaskView};
+use crate::api::view::{Job, LeftAlone, TaskView};
 use crate::words;
 
 pub fn list(Reader { lang, now, .. }: Reader, view: &TaskView) -> String {
-    let line = |Job { info, frozen, .. }: &Job| {
+    let line = |Job { info, frozen, leftover, .. }: &Job| {
         let status = match info.status.as_str() {
             _ if *frozen => say!(lang, "frozen", "已冻结"),
             "running" => say!(lang, "running", "运行中"),
@@ -19,7 +19,8 @@ pub fn list(Reader { lang, now, .. }: Reader, view: &TaskView) -> String {
             other => other.into(),
         };
         let duration = span(lang, info.finished_at.unwrap_or(now).saturating_sub(info.started_at));
-        format!("{} · {status} · {duration} · {}", info.id, words::clip(&info.label, 120))
+        let outside = if *leftover { say!(lang, " (outside DSH)", "（在 DSH 之外）") } else { String::new() };
+        format!("{} · {status} · {duration} · {}{outside}", info.id, words::clip(&info.label, 120))
     };
     match lines(view.jobs.iter().chain(&view.finished_jobs).map(line)) {
         list if list.is_empty() => say!(lang, "This task has no background jobs.", "此任务没有后台作业。"),
@@ -57,6 +58,11 @@ pub fn acted(lang: Lang, action: JobAction, ids: &[String], view: &TaskView) -> 
              or would not stop.",
             "{id} 仍在运行：无法确认其进程属于此任务，或进程拒绝停止，因此无法冻结。"
         ),
+        JobAction::Kill if view.jobs.iter().any(|job| job.info.id == *id) => say!(
+            lang,
+            "{id} was told to stop, and has not yet. The model is told.",
+            "已要求 {id} 停止，但它尚未停止。会告知模型。"
+        ),
         JobAction::Kill => say!(lang, "Killed {id}. The model is told.", "已终止 {id}，并会告知模型。"),
         JobAction::Freeze => say!(lang, "Froze {id}.", "已冻结 {id}。"),
         JobAction::Thaw => say!(lang, "{id} is running.", "{id} 正在运行。"),
@@ -68,7 +74,7 @@ pub fn acted(lang: Lang, action: JobAction, ids: &[String], view: &TaskView) -> 
     }
 }
 
-/// What a pause or a cancel has left of the jobs.
+/// What a pause or a cancel has left of the jobs, and what it has not touched.
 pub fn left_running(lang: Lang, view: &TaskView) -> String {
     let line = |frozen: bool| {
         let labels: Vec<_> =
@@ -81,5 +87,13 @@ pub fn left_running(lang: Lang, view: &TaskView) -> String {
             false => say!(lang, "Still running: {jobs} ({labels}).", "仍有 {count} 个后台作业在运行（{labels}）。"),
         }
     };
-    lines([line(true), line(false)])
+    let left_alone = view.left_alone.iter().map(|LeftAlone { pid, label }| {
+        let label = words::clip(label, 80);
+        say!(
+            lang,
+            "Left alone, since others may use it: {label} (pid {pid})",
+            "未作处理，因为可能有其他使用者：{label}（pid {pid}）"
+        )
+    });
+    lines([line(true), line(false)].into_iter().chain(left_alone))
 }

@@ -14,9 +14,9 @@ macro_rules! say {
 
 pub(crate) use say;
 
+mod debug;
 mod jobs;
 pub mod mistakes;
-pub mod model;
 pub mod replies;
 pub mod status;
 mod unattended;

@@ -1,15 +1,17 @@
 //! The answers to commands.
 
 use super::status::{self, Reader};
-use super::{Lang, counted, jobs, lines, unattended};
+use super::{Lang, counted, debug, jobs, lines, mistakes, unattended};
 use crate::api::intent::Intent;
+use crate::api::outcome::{Outcome, Problem};
 use crate::api::service::Reply;
-use crate::api::view::{CancelReport, Phase, TaskView};
-use crate::engine::{Outcome, Problem};
+use crate::api::view::{CallView, CancelReport, Phase, TaskView};
 use crate::words;
 
 /// How many tasks a reply names before it only counts them.
 const NAMED_TASKS: usize = 20;
+/// In milliseconds. Sooner than this, a call that was told to stop is only on its way.
+const OVERDUE: u64 = 1000;
 
 /// What a command did to one task, and how that task stands now.
 pub struct Account {
@@ -44,7 +46,8 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
         }
         // Opening the session showed a call that nobody had known of.
         Outcome::Resumed { .. }
-            if view.pause.as_ref().is_some_and(|pause| pause.restarted) && !view.calls.is_empty() =>
+            if view.pause.as_ref().is_some_and(|pause| pause.restarted)
+                && view.calls.iter().any(|it| it.choice.is_none()) =>
         {
             needs_choice(reader, view)
         }
@@ -75,6 +78,11 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
             "此子代理随父任务一同暂停。请恢复或取消父任务。"
         )),
         Outcome::NeedsChoice => needs_choice(reader, view),
+        Outcome::Archived => Reply::refused(archived(lang)),
+        Outcome::Chosen => done(lines([
+            say!(lang, "Noted. The task stays paused.", "已记录。任务保持暂停。"),
+            status::choices(reader, view),
+        ])),
         Outcome::UnknownCall(id) => {
             let id = words::clip(id, 100);
             let text = say!(
@@ -115,8 +123,15 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
         Outcome::JobsListed | Outcome::JobFound { .. } => Reply::done(jobs::list(reader, view)),
         Outcome::JobsActedOn { action, ids } => jobs::acted(lang, *action, ids, view),
         Outcome::JobHasEnded(id) => Reply::done(say!(lang, "{id} has already ended.", "{id} 已经结束。")),
+        Outcome::JobHasNoOutput(id) => Reply::refused(say!(
+            lang,
+            "{id} runs outside DSH, which has none of its output.",
+            "{id} 在 DSH 之外运行，DSH 没有它的输出。"
+        )),
         Outcome::UnknownJob(id) => Reply::refused(jobs::unknown(reader, id, view)),
 
+        Outcome::Traced(entries) => Reply::done(debug::report(reader, view, entries)),
+        Outcome::Fault(detail) => Reply::refused(lines([mistakes::internal(lang, detail), now()])),
         Outcome::Dismissed => Reply::done(say!(lang, "Dismissed.", "已关闭。")),
         Outcome::UnknownSession => {
             let id = words::clip(&view.session_id, 100);
@@ -128,6 +143,10 @@ pub fn one(reader: Reader, Account { outcome, view, problems }: &Account) -> Rep
         }
         Outcome::HeldElsewhere => Reply::refused(status::problem(lang, &Problem::HeldElsewhere)),
     }
+}
+
+fn archived(lang: Lang) -> String {
+    say!(lang, "left paused, since its session is archived.", "保持暂停：该会话已归档。")
 }
 
 fn needs_choice(reader: Reader, view: &TaskView) -> Reply {
@@ -154,7 +173,13 @@ fn resumed(lang: Lang, run: usize, skipped: usize) -> String {
     }
 }
 
-fn cancelled(Reader { lang, prefix, .. }: Reader, report: &CancelReport, view: &TaskView) -> String {
+fn cancelled(reader: Reader, report: &CancelReport, view: &TaskView) -> String {
+    let Reader { lang, prefix, now } = reader;
+    // A call that ignores its abort has not been killed, whatever we told it.
+    let is_overdue = now.saturating_sub(report.at) >= OVERDUE;
+    let alive: Vec<_> = view.waiting_for.iter().filter(|awaited| is_overdue && awaited.call.is_some()).collect();
+    let is_dead = |call: &&CallView| alive.iter().all(|awaited| awaited.call.as_ref() != Some(call));
+    let still_running = lines(alive.iter().map(|awaited| status::awaited_line(reader, awaited)));
     let (stopped, kept) = (report.stopped_subagents, report.kept_messages);
     let (subagents, messages) = (counted(stopped, "subagent"), counted(kept, "queued message"));
     let subagents = (stopped > 0).then(|| say!(lang, "Stopped {subagents}.", "已停止 {stopped} 个子代理。"));
@@ -165,7 +190,8 @@ fn cancelled(Reader { lang, prefix, .. }: Reader, report: &CancelReport, view: &
             "保留了 {kept} 条排队消息，它们会在你的下一条消息之前运行。如需丢弃：{prefix}cancel clear"
         )
     });
-    let opening = [say!(lang, "Cancelled.", "已取消。"), killed(lang, report.killed.iter())];
+    let opening =
+        [say!(lang, "Cancelled.", "已取消。"), killed(lang, report.killed.iter().filter(is_dead)), still_running];
     lines(
         opening
             .into_iter()
@@ -175,7 +201,7 @@ fn cancelled(Reader { lang, prefix, .. }: Reader, report: &CancelReport, view: &
     )
 }
 
-fn killed<'a>(lang: Lang, calls: impl Iterator<Item = &'a crate::api::view::CallView>) -> String {
+fn killed<'a>(lang: Lang, calls: impl Iterator<Item = &'a CallView>) -> String {
     match lines(calls.map(status::call).map(|call| say!(lang, "- Killed: {call}", "- 已终止：{call}"))) {
         list if list.is_empty() => list,
         list => lines([
@@ -230,6 +256,8 @@ fn remark(reader: Reader, Account { outcome, view, problems }: &Account) -> Opti
         Outcome::NeedsChoice => {
             say!(lang, "left paused, since a call needs your choice.", "保持暂停：有调用需要你做出选择。")
         }
+        Outcome::Archived => archived(lang),
+        Outcome::Fault(detail) => mistakes::internal(lang, detail),
         Outcome::HeldElsewhere => status::problem(lang, &Problem::HeldElsewhere),
         Outcome::Cancelled(report)
             if !report.killed.is_empty() || report.kept_messages > 0 || !view.jobs.is_empty() =>

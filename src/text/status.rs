@@ -2,8 +2,11 @@
 
 use super::{Lang, counted, jobs, lines, span, unattended};
 use crate::api::Millis;
-use crate::api::view::{Awaited, AwaitedKind, CallView, PendingCall, Phase, TaskView};
-use crate::engine::Problem;
+use crate::api::intent::Choice;
+use crate::api::outcome::Problem;
+use crate::api::view::{
+    AnswerKind, AnsweredCall, Awaited, AwaitedKind, CallView, PendingCall, Phase, ProcessState, TaskView,
+};
 use crate::words;
 
 const DETAIL_LIMIT: usize = 200;
@@ -55,28 +58,52 @@ pub fn status(reader: Reader, view: &TaskView) -> String {
             .chain(awaited)
             .chain(frozen)
             .chain(user)
+            .chain(view.answers.iter().map(|answered| answer_line(lang, answered)))
             .chain(messages)
             .chain([jobs::left_running(lang, view), unattended::limits(reader, view), choices(reader, view)]),
     )
 }
 
-/// The calls that need a choice, and what to type.
+/// The calls that are run or skipped by choice, and what to type.
 pub fn choices(Reader { lang, prefix, .. }: Reader, view: &TaskView) -> String {
-    if view.calls.is_empty() {
-        return String::new();
-    }
-    let line = |pending: &PendingCall| match (call(&pending.call), pending.interrupted) {
+    let undecided = view.calls.iter().filter(|call| call.choice.is_none()).count();
+    let advice = match undecided {
+        _ if view.calls.is_empty() => return String::new(),
+        0 => say!(lang, "Type {prefix}resume to go on.", "输入 {prefix}resume 继续。"),
+        _ => say!(
+            lang,
+            "Type {prefix}resume confirm rerun to run, or {prefix}resume confirm skip to go on without.",
+            "输入 {prefix}resume confirm rerun 执行，或输入 {prefix}resume confirm skip 跳过。"
+        ),
+    };
+    lines(view.calls.iter().map(|pending| pending_line(lang, pending)).chain([advice]))
+}
+
+fn pending_line(lang: Lang, pending: &PendingCall) -> String {
+    let line = match (call(&pending.call), pending.interrupted) {
         (call, true) => say!(lang, "- Interrupted, outcome unknown: {call}", "- 已中断，结果未知：{call}"),
         (call, _) if pending.at_breakpoint => {
             say!(lang, "- At a breakpoint, not started: {call}", "- 停在断点，尚未开始：{call}")
         }
         (call, false) => say!(lang, "- Held, not started: {call}", "- 已搁置，尚未开始：{call}"),
     };
-    lines(view.calls.iter().map(line).chain([say!(
-        lang,
-        "Type {prefix}resume confirm rerun to run, or {prefix}resume confirm skip to go on without.",
-        "输入 {prefix}resume confirm rerun 执行，或输入 {prefix}resume confirm skip 跳过。"
-    )]))
+    let process = pending.process.map(|process| match process {
+        ProcessState::Frozen => say!(
+            lang,
+            "  Its command outlived DSH and is frozen. Either choice ends it first.",
+            "  其命令在 DSH 退出后仍然存在，现已冻结。无论如何选择，都会先将其终止。"
+        ),
+        ProcessState::Running => say!(
+            lang,
+            "  Its command outlived DSH and still runs. Either choice ends it first.",
+            "  其命令在 DSH 退出后仍在运行。无论如何选择，都会先将其终止。"
+        ),
+    });
+    let choice = pending.choice.map(|choice| match choice {
+        Choice::Rerun => say!(lang, "  You chose to run it.", "  你已选择执行。"),
+        Choice::Skip => say!(lang, "  You chose to skip it.", "  你已选择跳过。"),
+    });
+    lines([line].into_iter().chain(process).chain(choice))
 }
 
 pub fn call(call: &CallView) -> String {
@@ -87,7 +114,16 @@ pub fn call(call: &CallView) -> String {
     }
 }
 
-fn awaited_line(Reader { lang, now, .. }: Reader, awaited: &Awaited) -> String {
+fn answer_line(lang: Lang, answered: &AnsweredCall) -> String {
+    let call = call(&answered.call);
+    match answered.answer {
+        AnswerKind::Approved => say!(lang, "You approved: {call}", "你已批准：{call}"),
+        AnswerKind::Rejected => say!(lang, "You rejected: {call}", "你已拒绝：{call}"),
+        AnswerKind::Answered => say!(lang, "You answered: {call}", "你已回答：{call}"),
+    }
+}
+
+pub fn awaited_line(Reader { lang, now, .. }: Reader, awaited: &Awaited) -> String {
     let call = awaited.call.as_ref().map(call).unwrap_or_default();
     let what = match awaited.kind {
         AwaitedKind::Model => say!(lang, "the model's answer", "模型的回答"),
@@ -98,6 +134,7 @@ fn awaited_line(Reader { lang, now, .. }: Reader, awaited: &Awaited) -> String {
         AwaitedKind::KilledCall => {
             say!(lang, "{call}, which was told to stop and has not", "{call}（已要求停止，但尚未停止）")
         }
+        AwaitedKind::CleanUp => say!(lang, "a killed command to clean up", "被终止的命令完成清理"),
         AwaitedKind::ExternalSubagent => say!(lang, "an external subagent", "外部子代理"),
     };
     let waited = span(lang, now.saturating_sub(awaited.since));

@@ -1,16 +1,21 @@
 //! Sentences about what happens with nobody there: causes, timers, retries and limits.
 
-use chrono::{Local, TimeZone, Timelike};
+use chrono::{Local, TimeZone};
 
 use super::status::Reader;
-use super::{counted, lines, span};
-use crate::api::view::{Cause, PauseView, Retry, TaskView};
+use super::{Lang, counted, lines, span};
+use crate::api::view::{Cause, PauseView, Retry, TaskView, TimerBlock};
 use crate::words;
 
 /// Why the task paused by itself, and when it resumes by itself.
-pub fn pause(Reader { lang, now, .. }: Reader, view: &TaskView) -> String {
-    let Some(PauseView { cause, detail, resumes_at, .. }) = &view.pause else { return String::new() };
-    let why = match cause {
+pub fn pause(reader: Reader, view: &TaskView) -> String {
+    let Some(pause) = &view.pause else { return String::new() };
+    let others = pause.other_causes.iter().map(|other| why(reader.lang, other.cause, &other.detail));
+    lines([why(reader.lang, pause.cause, &pause.detail)].into_iter().chain(others).chain(when(reader, pause)))
+}
+
+fn why(lang: Lang, cause: Cause, detail: &str) -> String {
+    match cause {
         Cause::User | Cause::UnreadableRecord => String::new(),
         Cause::Restart => say!(lang, "DSH stopped while the task was running.", "DSH 在任务运行期间停止了。"),
         Cause::Budget => say!(lang, "Its budget is used up.", "预算已用完。"),
@@ -30,23 +35,36 @@ pub fn pause(Reader { lang, now, .. }: Reader, view: &TaskView) -> String {
             "The same call gave the same result ten times in a row: {detail}",
             "同一调用连续十次返回相同结果：{detail}"
         ),
-    };
-    let when = resumes_at.and_then(|at| Some((at, Local.timestamp_millis_opt(at.try_into().ok()?).single()?))).map(
-        |(at, local)| {
-            let (time, left) =
-                (format!("{:02}:{:02}", local.hour(), local.minute()), span(lang, at.saturating_sub(now)));
-            if view.calls.iter().any(|call| call.interrupted || call.at_breakpoint) {
-                say!(
-                    lang,
-                    "It will not resume by itself at {time}, since a call needs your choice.",
-                    "由于有调用需要你做出选择，任务不会在 {time} 自动恢复。"
-                )
-            } else {
-                say!(lang, "It resumes by itself at {time}, in {left}.", "将于 {time}（{left}后）自动恢复。")
-            }
-        },
-    );
-    lines([why].into_iter().chain(when))
+        Cause::Fault => say!(
+            lang,
+            "dsh-task-control hit a fault of its own, and let nothing go: {detail}",
+            "dsh-task-control 发生内部错误，未放行任何操作：{detail}"
+        ),
+    }
+}
+
+fn when(Reader { lang, now, .. }: Reader, pause: &PauseView) -> Option<String> {
+    let at = pause.resumes_at.unwrap_or(now);
+    let local = Local.timestamp_millis_opt(at.try_into().ok()?).single()?;
+    let (time, left) = (local.format("%H:%M"), span(lang, at.saturating_sub(now)));
+    Some(match pause.timer_blocked {
+        None => pause
+            .resumes_at
+            .map(|_| say!(lang, "It resumes by itself at {time}, in {left}.", "将于 {time}（{left}后）自动恢复。"))?,
+        Some(TimerBlock::Call) => say!(
+            lang,
+            "It will not resume by itself at {time}, since a call needs your choice.",
+            "由于有调用需要你做出选择，任务不会在 {time} 自动恢复。"
+        ),
+        Some(TimerBlock::Cause) => say!(
+            lang,
+            "Its timer will not resume it, since it has paused for another reason too.",
+            "任务还因其他原因暂停，因此定时器不会将其恢复。"
+        ),
+        Some(TimerBlock::Archived) => {
+            say!(lang, "Its timer will not resume it while it is archived.", "会话归档期间，定时器不会将其恢复。")
+        }
+    })
 }
 
 pub fn retry(Reader { lang, now, .. }: Reader, view: &TaskView) -> String {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, it } from 'node:test'
 import { withDeadline } from '../support/waiting.mjs'
 import { startNode, startOtherHost } from './support/other-process.mjs'
@@ -10,11 +11,10 @@ const newHome = homes()
 const isWindows = process.platform === 'win32'
 
 /** A command as DSH starts it: marked, in a session of its own. It sets its title, as npm does. */
-async function startCommand(t, host) {
-  const mark = randomUUID()
+async function startCommand(t, host, mark, setUp = '') {
   const env = { ...process.env, [host.link.core.markVariable]: mark }
   const program = 'process.title = "work"; process.on("disconnect", () => process.exit()); process.send("ready")'
-  return { mark, ...(await startNode(t, ['-e', program], { env, detached: true })) }
+  return startNode(t, ['-e', setUp + program], { env, detached: true })
 }
 
 const isStopped = ({ pid }) => execFileSync('ps', ['-o', 'stat=', '-p', `${pid}`], { encoding: 'utf8' }).includes('T')
@@ -22,34 +22,45 @@ const isStopped = ({ pid }) => execFileSync('ps', ['-o', 'stat=', '-p', `${pid}`
 describe('the addon: freeze', { skip: isWindows && 'Windows has none' }, () => {
   it("stops the task's command and no other, and resume continues it", async (t) => {
     const host = start(t, newHome())
-    const [own, stranger] = await Promise.all([startCommand(t, host), startCommand(t, host)])
-    host.startCommand('task', own.mark)
+    const [own, stranger] = await Promise.all(['task', 'other'].map((id) => startCommand(t, host, host.startCommand(id))))
     await host.succeed('task', 'pause freeze')
     await host.until('task', ({ phase }) => phase === 'paused')
     assert.deepEqual([own, stranger].map(isStopped), [true, false])
 
     await host.succeed('task', 'resume')
-    await host.link.background.signal()
+    await host.link.core.whenSignalled()
     assert.equal(isStopped(own), false)
   })
 
-  it('thaws what a killed host left frozen, and nothing of a living one', async (t) => {
+  it("leaves a killed host's frozen command as it is until the user chooses, and then ends it", async (t) => {
     const home = newHome()
     const host = start(t, home)
-    const command = await startCommand(t, host)
-    const other = await startOtherHost(t, home, 'task', command.mark)
-    await host.link.background.once('thawAbandoned')
-    assert.equal(isStopped(command), true)
+    const other = await startOtherHost(t, home, 'task', 'frozen')
+    const command = await startCommand(t, host, other.message)
+    await other.proceed()
+    assert.equal(host.service.cancel('task').ok, false)
 
     await other.kill()
+    await host.link.background.once('findDue')
+    await host.until('task', ({ calls, pause }) => calls[0]?.process === 'frozen' && pause.safeToClose)
+    assert.equal(isStopped(command), true)
+    await host.succeed('task', 'cancel')
+    assert.deepEqual(await withDeadline(command.ended, () => 'the command to end'), [null, 'SIGTERM'])
+  })
+
+  it('thaws what a killed host of release 0.1.0 left frozen', async (t) => {
+    const host = start(t, newHome())
+    const command = await startCommand(t, host, `old-${process.pid}`)
+    process.kill(command.pid, 'SIGSTOP')
+    mkdirSync(join(host.folder, 'frozen'), { recursive: true })
+    writeFileSync(join(host.folder, 'frozen/1-1.json'), JSON.stringify({ version: 1, marks: [`old-${process.pid}`] }))
     await host.link.background.once('thawAbandoned')
     assert.equal(isStopped(command), false)
   })
 
   it('kills a cancelled command that DSH leaves alive', async (t) => {
     const host = start(t, newHome())
-    const command = await startCommand(t, host)
-    host.startCommand('task', command.mark)
+    const command = await startCommand(t, host, host.startCommand('task'), 'process.on("SIGTERM", () => {}); ')
     assert.ok(host.service.cancel('task').ok)
     assert.deepEqual(await withDeadline(command.ended, () => 'the command to be killed'), [null, 'SIGKILL'])
   })
@@ -57,7 +68,7 @@ describe('the addon: freeze', { skip: isWindows && 'Windows has none' }, () => {
 
 it('the addon: freeze waits for a command that it cannot find, and says so', async (t) => {
   const host = start(t, newHome())
-  host.startCommand('task', randomUUID())
+  host.startCommand('task')
   await host.succeed('task', 'pause freeze')
   await host.until('task', ({ waitingFor }) => waitingFor[0]?.kind === 'unfreezable')
 

@@ -307,6 +307,15 @@ eachHost('the commands', (host) => {
     assert.equal((await session.command('/resume --ＳＫＩＰ　Confirm')).kind, 'success')
   })
 
+  it('/task-control debug gives the latest events and transitions, and no prompt or argument', async () => {
+    const { session, script, calls } = await pausedWithHeld(host, [work({ description: 'a secret purpose' })])
+    const { kind, text } = await session.command('/task-control debug')
+    assert.equal(kind, 'success')
+    assert.match(text, /Command Pause[^]*Hold Draining[^]*Event Replied[^]*Gate Admit[^]*Hold Saving[^]*Hold Held/)
+    for (const secret of ['a secret purpose', calls[0].key, script.prompt]) assert.ok(!text.includes(secret), secret)
+    await session.command('/cancel')
+  })
+
   it('/task-control shows the status, and does what the short commands do', async () => {
     const task = await inCall(host)
     assert.equal((await task.session.command('/task-control')).text, 'The task is running.')

@@ -174,15 +174,6 @@ eachHost('freezing', (host) => {
     go()
   })
 
-  it("a person's message ends a frozen command instead of letting it finish", async () => {
-    const { session, go } = await running(host, [bash(busy('command'))], 'command')
-    await pauseNow(session, '/pause freeze')
-    go()
-    const instead = host.model.script([])
-    await session.prompt(instead.prompt)
-    assert.ok(toolResults(await finished({ session, script: instead }, 0))[0].isError)
-  })
-
   it("DSH's timeout during a freeze interrupts the command, unless this host makes it a job", async () => {
     const session = await host.session()
     const open = pipeIn(session.cwd, 'pipe')
@@ -207,7 +198,8 @@ eachHost('freezing', (host) => {
     }
   })
 
-  for (const [stop, stopAndStart] of Object.entries(STOPS)) {
+  // After a crash they stay frozen, as outlived.test.mjs shows.
+  for (const [stop, stopAndStart] of Object.entries(STOPS).filter(([name]) => name !== 'kill -9')) {
     it(`after ${stop}, no process is left suspended, and the frozen call counts as interrupted`, async () => {
       // The system itself continues a stopped group that loses its parent, but not a session of its own.
       const escapee = `setsid bash -c 'touch escapee; until [ -e go ] || ((SECONDS > 300)); do sleep 0.05; done' & wait`

@@ -39,7 +39,10 @@ export function startWithModel(agent: FullAgent, { provider, model, reasoningEff
   const stopRequest = ctx.on(
     'agent/request',
     async (...args) => {
-      const { reasoningEffort: _, ...config } = await (args.at(-1) as () => Promise<ModelChoice>)()
+      const chosen = await (args.at(-1) as () => Promise<ModelChoice>)()
+      // A retry of the first request is free to take a model that the user has switched to.
+      if (agent.session.requestHeader()) return chosen
+      const { reasoningEffort: _, ...config } = chosen
       return { ...config, provider, model, ...(reasoningEffort && { reasoningEffort }) }
     },
     { prepend: true },

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::mangle::{self, pick};
 use super::{app_in, for_each_seed};
 use crate::api::host::Event;
-use crate::engine::Problem;
+use crate::api::outcome::Problem;
 use crate::grammar::Command;
 use crate::store::Store;
 
@@ -70,6 +70,12 @@ fn no_record_breaks_the_app_or_is_lost() {
     let paused = fixture(&format!("format-1/{name}"));
     let running = paused.replace(r#""running""#, r#""x""#).replace(r#""pause""#, r#""running""#);
     fuzz_record(name, "session-format-1", &[paused, running]);
+}
+
+#[test]
+fn no_record_of_format_2_does() {
+    let name = "tasks/s-session-format-2.json";
+    fuzz_record(name, "session-format-2", &[fixture(&format!("format-2/{name}"))]);
 }
 
 #[test]

@@ -50,6 +50,11 @@ impl App {
                         self.finish(work.run());
                     }
                 }
+                Effect::Signal => {
+                    while let Some(chore) = self.start_signals() {
+                        self.finish(chore.run());
+                    }
+                }
                 _ => {}
             }
             due.extend(self.take_effects());

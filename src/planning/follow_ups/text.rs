@@ -4,10 +4,11 @@ use super::api::Suggestions;
 use super::command::HINT;
 use super::starting::PROMPT_LIMIT;
 use crate::api::Millis;
+use crate::model_text::Templates;
 use crate::planning::Context;
 use crate::planning::dsh::Completed;
 use crate::planning::runs::api::{RunEnding, RunView, WorktreeView};
-use crate::text::model::Templates;
+use crate::model_text::Templates;
 use crate::text::{Lang, mistakes, say};
 use crate::words;
 

@@ -9,7 +9,7 @@ use super::kept::{DAYS, Kept};
 use super::obstacle::Obstacle;
 use super::worktree::Worktree;
 use crate::planning::Context;
-use crate::text::model::{SENDER, Templates};
+use crate::model_text::{SENDER, Templates};
 use crate::text::{Lang, say};
 use crate::words;
 

@@ -1,13 +1,16 @@
 // The program behind `startOtherHost`.
+import { once } from 'node:events'
 import { StandIn } from './stand-in.mjs'
 
-const [home, id, mark] = process.argv.slice(2)
+const [home, id, state] = process.argv.slice(2)
 const host = new StandIn(home)
 // It lives as long as the test's process does.
 process.on('disconnect', () => process.exit())
 
-if (mark) {
-  host.startCommand(id, mark)
+if (state === 'frozen') {
+  // The test starts the command, so that it can also end it.
+  process.send(host.startCommand(id))
+  await once(process, 'message')
   await host.succeed(id, 'pause freeze')
   await host.service.whenPaused(id)
 } else {

@@ -15,11 +15,13 @@ export async function startNode(t, args, options) {
   // Node skips the remaining hooks once one has failed.
   t.signal.addEventListener('abort', kill)
   const endedEarly = ended.then(([code]) => Promise.reject(new Error(`${args.join(' ')} ended with ${code}`)))
-  await withDeadline(Promise.race([once(child, 'message'), endedEarly]), () => `${args.join(' ')} to be ready`)
-  return { pid: child.pid, ended, kill }
+  const next = async () =>
+    (await withDeadline(Promise.race([once(child, 'message'), endedEarly]), () => `${args.join(' ')} to be ready`))[0]
+  const proceed = () => (child.send('go'), next())
+  return { pid: child.pid, message: await next(), ended, kill, proceed }
 }
 
-/** A second host, which pauses the task `id` and stays. With a mark, it freezes that command. */
-export function startOtherHost(t, home, id, ...mark) {
-  return startNode(t, [join(import.meta.dirname, 'other-host.mjs'), home, id, ...mark])
+/** A second host, which pauses the task `id` and stays. With 'frozen', it first sends a mark, and freezes on `proceed`. */
+export function startOtherHost(t, home, id, ...state) {
+  return startNode(t, [join(import.meta.dirname, 'other-host.mjs'), home, id, ...state])
 }

@@ -16,12 +16,13 @@ export const PASS = { kind: 'pass' }
 
 export class StandIn {
   warnings = []
+  agents = new Map()
   #changes = new Changes()
 
   constructor(home, config = { language: 'en' }) {
     const warn = (_format, text) => this.warnings.push(text)
     const logger = { warn, error: warn, info() {} }
-    const context = { logger, agents: new Map(), get: () => undefined }
+    const context = { logger, agents: this.agents, get: () => undefined }
     this.link = new Link(context, addon, { home, config })
     const provide = (_name, service) => (this.service = service)
     this.link.core.provide({ provide }, this.link.subscribers.subscribe, newListing())
@@ -85,17 +86,18 @@ export class StandIn {
     return { gate }
   }
 
-  /** A new task whose call is running a command with this mark. */
-  startCommand(id, mark) {
+  /** A new task whose call is about to run a command. Returns the mark for that. */
+  startCommand(id) {
     this.startTurn(id)
     assert.deepEqual(this.call(id), PASS)
     assert.deepEqual(this.link.gate(id, { start: { callId: 'call' } }), PASS)
-    this.tell(id, { spawning: { callId: 'call', mark, timeoutMs: null } })
+    return this.link.core.spawn(id, JSON.stringify({ callId: 'call', timeoutMs: null, graceMs: 300 }))
   }
 
   async close() {
     this.link.core.close(true)
-    await Promise.all([this.link.background.save(), this.link.background.signal()])
+    await this.link.core.whenSignalled()
+    await this.link.background.save()
     this.link.release()
   }
 }
