@@ -17,6 +17,7 @@ function missingPackages(): string[] {
   return Object.entries({
     'chromium': findChromium(),
     'bubblewrap': !isLinux || findOnPath('bwrap'),
+    'tmux': findOnPath('tmux'),
     'fonts-wqy-microhei': !isLinux || outputOf('fc-list', [':lang=zh']),
   }).filter(([, found]) => !found).map(([name]) => name)
 }

@@ -2,7 +2,15 @@
 import { randomUUID } from 'node:crypto'
 
 const dsh01 = {
-  can: { askForLogin: false, showJobOutput: false, keepTimedOutCommand: false, markSidebarRow: false, openOlder: true },
+  can: {
+    askForLogin: false,
+    showJobOutput: false,
+    keepTimedOutCommand: false,
+    markSidebarRow: false,
+    openOlder: true,
+    archiveOpenTurn: true,
+    waitForSubagent: true,
+  },
   rows: [],
   createWorkspace: (request) => ['workspace.create', request],
   createSession: (request) => ['session.create', request],
@@ -31,7 +39,15 @@ const dsh01 = {
 }
 
 const dsh02 = {
-  can: { askForLogin: true, showJobOutput: true, keepTimedOutCommand: true, markSidebarRow: true, openOlder: true },
+  can: {
+    askForLogin: true,
+    showJobOutput: true,
+    keepTimedOutCommand: true,
+    markSidebarRow: true,
+    openOlder: true,
+    archiveOpenTurn: false,
+    waitForSubagent: false,
+  },
   rows: [
     // These would talk to DeepSeek's servers.
     ...['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),

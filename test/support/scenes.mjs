@@ -1,7 +1,7 @@
 // Situations and checks that many host tests start from.
 import { readdirSync, readFileSync, watch } from 'node:fs'
 import { join } from 'node:path'
-import { work } from './calls.mjs'
+import { bash, work } from './calls.mjs'
 import { now, poll, withDeadline } from './waiting.mjs'
 
 export const isPaused = (state) => state.phase === 'paused'
@@ -59,6 +59,30 @@ export async function pausedWithInterrupted(host, options) {
   await task.session.command('/pause force')
   await task.session.until(isPaused)
   return task
+}
+
+/** A task that is paused at a breakpoint, before a command that makes the file `ran`. */
+export async function pausedAtBreakpoint(host) {
+  const session = await host.session()
+  await session.command('/pause before bash touch')
+  const script = host.model.script([{ calls: [bash('touch ran')] }])
+  await session.prompt(script.prompt)
+  await session.until(isPaused)
+  return { session, script }
+}
+
+/** Sets a timer on another task, and waits until that has gone on. Timers that were due before it have fired. */
+export async function outlastTimers(host, duration) {
+  const witness = await pausedBetweenSteps(host)
+  await witness.session.command(`/pause for ${duration}`)
+  await finished(witness, 1)
+}
+
+/** Sends a person's message, and resolves with the script that answers it. */
+export async function sendMessage(host, session) {
+  const script = host.model.script([])
+  await session.prompt(script.prompt)
+  return script
 }
 
 /**

@@ -92,10 +92,11 @@ export class Session {
     return { ...request, allow: () => reply('allowed-once'), reject: () => reply('rejected') }
   }
 
-  /** Waits for a pending ask-user call: `{ questions, answer(...labels) }`, with a label for each question. */
+  /** Waits for a pending ask-user call: `{ questions, answer(...labels), write(text) }`, with a label for each question. */
   async question() {
     const { request: { questions }, reply } = await nextInteraction(this.#host, this.id, 'question')
     const answer = (...labels) => reply({ answers: questions.map(({ id }, at) => ({ id, selected: [labels[at]] })) })
-    return { questions, answer }
+    const write = (custom) => reply({ answers: questions.map(({ id }) => ({ id, selected: [], custom })) })
+    return { questions, answer, write }
   }
 }
