@@ -5,10 +5,10 @@ use super::command::HINT;
 use super::starting::PROMPT_LIMIT;
 use crate::api::Millis;
 use crate::model_text::Templates;
+use crate::model_text::Templates;
 use crate::planning::Context;
 use crate::planning::dsh::Completed;
 use crate::planning::runs::api::{RunEnding, RunView, WorktreeView};
-use crate::model_text::Templates;
 use crate::text::{Lang, mistakes, say};
 use crate::words;
 

@@ -8,8 +8,8 @@ use super::at_risk::FOLDER_LIMIT_MB;
 use super::kept::{DAYS, Kept};
 use super::obstacle::Obstacle;
 use super::worktree::Worktree;
-use crate::planning::Context;
 use crate::model_text::{SENDER, Templates};
+use crate::planning::Context;
 use crate::text::{Lang, say};
 use crate::words;
 
