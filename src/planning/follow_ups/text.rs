@@ -5,7 +5,6 @@ use super::command::HINT;
 use super::starting::PROMPT_LIMIT;
 use crate::api::Millis;
 use crate::model_text::Templates;
-use crate::model_text::Templates;
 use crate::planning::Context;
 use crate::planning::dsh::Completed;
 use crate::planning::runs::api::{RunEnding, RunView, WorktreeView};
