@@ -17,7 +17,6 @@ changes: Record<string, string | number | boolean | null>, };
 
 export type AfterRestart = "pause" | "continue";
 
-export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "taskFolders" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
 /**
  * What a person answered to a call's approval or question.
  */
@@ -43,7 +42,7 @@ detail: string,
  */
 detailOmitted: number, };
 
-export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
+export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "taskFolders" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
 
 /**
  * As a URL has them.
