@@ -79,5 +79,7 @@ export function* gateRequests(ctx: Context, link: Link): Iterable<Disposer> {
     FIRST,
   )
 
+  // A connection keeps its turn's signal alive, and with that the prompt that was assembled for the turn.
+  yield ctx.on('agent/status', ({ agent }) => void (agent.status === 'idle' && link.connections.delete(agent.id)))
   yield ctx.on('agent/disposed', ({ agent }) => void link.connections.delete(agent.id))
 }

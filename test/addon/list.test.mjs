@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, it } from 'node:test'
+import { newListing } from '../../host/listing.ts'
 import { homes, start } from './support/stand-in.mjs'
 
 const newHome = homes()
@@ -45,5 +46,19 @@ describe('the addon: list', () => {
     state.calls[0].name = 'other'
     state.deferredTools.length = 0
     assert.deepEqual(service.list(), before)
+  })
+
+  it('hands out a copy that was made ahead only once', async (t) => {
+    const home = newHome()
+    await leavePaused(t, home, 'a')
+    const tasks = Array(1200).fill(start(t, home).service.list())
+    const unchanged = JSON.stringify([...tasks.keys()])
+    const toList = newListing()
+    t.mock.timers.enable({ apis: ['setTimeout'] })
+    toList(JSON.stringify(tasks))
+    t.mock.timers.tick(1)
+    t.mock.timers.reset()
+    for (const state of toList(unchanged)) state.can.resume = false
+    assert.deepEqual(toList(unchanged), tasks.flat())
   })
 })

@@ -5,15 +5,18 @@
 // than the targets. So those are judged on the plugin's own load: in a host that booted on the empty folder, it is
 // unloaded, pointed at a folder, and loaded. Memory is the resident size after a garbage collection.
 // The plugin reads the records when they are first asked for, so the first page poll and `list()` are timed too.
+// `list()` counts the CPU time of the JavaScript thread. Before a later one, another host has stored a record.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { longestStall, poll, withHost } from './driving.mjs'
 import { atMost, difference, MB, median, summary, timed } from './figures.mjs'
 
 const RECORDS = 10_000
 const BOOTS = 3
 const LOADS_PER_BOOT = 5
+const REST_MS = 1000
 const FIXTURE = join(import.meta.dirname, '../fixtures/format-1/tasks/s-session-format-1.json')
 
 export async function* boot({ version }) {
@@ -42,17 +45,22 @@ export async function* boot({ version }) {
   yield { label: '… memory that this adds', ours: summary(samples.pollMemory, 'MB') }
   yield { label: '… a later poll', ours: summary(samples.laterPoll) }
   yield { label: '… first `list()`', ours: summary(samples.firstList) }
-  yield { label: '… a later `list()`', ours: summary(samples.laterList) }
+  yield { label: '… a later `list()`', ...atMost(samples.laterList, 20) }
+  yield { label: '… one straight after it', ours: summary(samples.nextList) }
 }
 
+const RECORD = JSON.stringify({ ...JSON.parse(readFileSync(FIXTURE, 'utf8')), home: undefined }, null, 2)
+
 export function writeRecords(folder, count) {
-  const record = JSON.stringify({ ...JSON.parse(readFileSync(FIXTURE, 'utf8')), home: undefined }, null, 2)
   mkdirSync(join(folder, 'tasks'), { recursive: true })
-  for (let at = 0; at < count; at++) {
-    const text = record.replaceAll('session-format-1', `session-${at}`).replaceAll('subagent-1', `subagent-${at}`)
-    writeFileSync(join(folder, 'tasks', `s-session-${at}.json`), text)
-  }
+  for (let at = 0; at < count; at++) writeRecord(folder, at)
   return folder
+}
+
+function writeRecord(folder, at) {
+  const path = join(folder, 'tasks', `s-session-${at}.json`)
+  writeFileSync(path, RECORD.replaceAll('session-format-1', `session-${at}`).replaceAll('subagent-1', `subagent-${at}`))
+  return path
 }
 
 async function measure(host, folders) {
@@ -79,7 +87,13 @@ async function measure(host, folders) {
     add('laterPoll', await timed(() => pollPage(host)))
 
     await reload(host, folders.full)
-    for (const name of ['firstList', 'laterList']) add(name, await host.evaluate(timeList, RECORDS))
+    add('firstList', (await host.evaluate(timeLists, RECORDS, 1))[0])
+    await delay(REST_MS)
+    const added = writeRecord(folders.full, RECORDS)
+    const [later, next] = await host.evaluate(timeLists, RECORDS + 1, 2)
+    add('laterList', later)
+    add('nextList', next)
+    rmSync(added)
   }
   return samples
 }
@@ -111,9 +125,13 @@ function residentBytes() {
 }
 
 /** Runs in the host. */
-function timeList(ctx, count) {
-  const began = performance.now()
-  const { length } = ctx.get('taskControl').list()
-  if (length < count) throw new Error(`Only ${length} tasks were listed`)
-  return performance.now() - began
+function timeLists(ctx, count, times) {
+  return Array.from({ length: times }, () => {
+    const began = process.threadCpuUsage()
+    const states = ctx.get('taskControl').list()
+    const { user, system } = process.threadCpuUsage(began)
+    const tasks = states.filter(({ parentId }) => !parentId).length
+    if (tasks < count) throw new Error(`Only ${tasks} tasks were listed`)
+    return (user + system) / 1000
+  })
 }
