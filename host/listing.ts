@@ -44,7 +44,7 @@ export function newListing(): (listed: string) => TaskState[] {
 function copyState(state: TaskState): TaskState {
   const nested: Nested = {
     can: copyFlat(state.can),
-    pause: state.pause && copyFlat(state.pause),
+    pause: copy(state.pause),
     calls: state.calls.map(copyFlat),
     interruptedTool: state.interruptedTool && copyFlat(state.interruptedTool),
     deferredTools: state.deferredTools && state.deferredTools.map(copyFlat),

@@ -1,4 +1,6 @@
 // `POST /api/task-control`: reads the body, within its limit.
+import { Readable } from 'node:stream'
+import { finished } from 'node:stream/promises'
 import type { RouteAnswer } from '../generated/types.ts'
 import type { Core } from './addon.ts'
 import { registerRoute, type RouteResponse } from './dsh/route.ts'
@@ -27,9 +29,16 @@ export function mountRoute(ctx: Context, core: Core, answer: (body: string) => P
   })
 }
 
-/** For when there is no addon to check a caller. It reads nothing, and changes nothing. */
+/** For when there is no addon to check a caller. It changes nothing. */
 export function mountRefusingRoute(ctx: Context, reason: (isChecked: boolean) => string): void {
-  registerRoute(ctx, PATH, { admits: () => true, handle: async ({ isCheckedByDsh }) => refusal(503, reason(isCheckedByDsh)) })
+  registerRoute(ctx, PATH, {
+    admits: () => true,
+    async handle({ isCheckedByDsh, body }) {
+      // An unread body makes DSH close the connection, under the caller's next request.
+      await finished(Readable.from(body).resume()).catch(() => {})
+      return refusal(503, reason(isCheckedByDsh))
+    },
+  })
 }
 
 function refusal(status: number, error: string): RouteResponse {
