@@ -56,6 +56,8 @@ function copyState(state: TaskState): TaskState {
     limits: copy(state.limits),
     retry: copy(state.retry),
     cancelled: copy(state.cancelled),
+    answers: copy(state.answers),
+    leftAlone: copy(state.leftAlone),
     problems: copy(state.problems),
   }
   return Object.assign({ ...state }, nested)
