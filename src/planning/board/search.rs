@@ -1,9 +1,8 @@
 //! Which cards a search or a filter finds, and which are overdue. The page and `kanban_get` share it.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::api::{Card, CardId, Filter, Findings, Lens};
@@ -60,37 +59,41 @@ fn fold(text: &str) -> String {
 }
 
 pub fn findings(journal: &Journal, index: &mut Index, Lens { today, filter }: &Lens) -> Findings {
+    let board = &journal.board;
+    let overdue = overdue(board, today);
     let search = index.search(journal, filter.search.as_deref().unwrap_or_default());
-    let Filter { priority, label, overdue: only_overdue, .. } = filter;
-    let only_overdue = *only_overdue == Some(true);
-    let is_filtering = !search.words.is_empty() || priority.is_some() || label.is_some() || only_overdue;
-    let (mut matches, mut overdue, mut uses) = (Vec::new(), Vec::new(), IndexMap::<&str, usize>::new());
-    for (card, is_finished) in live_cards(&journal.board) {
-        let is_overdue = !is_finished && !card.due_date.is_empty() && card.due_date < *today;
-        if is_overdue {
-            overdue.push(card.id.clone());
-        }
-        if !card.label.is_empty() {
-            *uses.entry(&card.label).or_default() += 1;
-        }
-        if is_filtering
-            && (is_overdue || !only_overdue)
-            && priority.is_none_or(|wanted| card.priority == Some(wanted))
-            && label.as_ref().is_none_or(|wanted| card.label == *wanted)
-            && search.matches(card)
-        {
-            matches.push(card.id.clone());
-        }
-    }
-    uses.sort_by_key(|_, count| Reverse(*count));
-    let labels = uses.into_keys().take(LABEL_LIMIT).map(String::from).collect();
-    Findings { matches: is_filtering.then_some(matches), overdue, labels }
+    Findings { matches: matches(board, filter, &search, &overdue), overdue, labels: labels(board) }
 }
 
-/// Each with whether it is finished work, which the last of several columns holds.
-fn live_cards(board: &Board) -> impl Iterator<Item = (&Card, bool)> {
-    let columns = &board.layout.columns;
-    columns.iter().enumerate().flat_map(move |(at, column)| {
-        column.cards.iter().map(move |id| (&board.cards[id], at > 0 && at == columns.len() - 1))
-    })
+fn matches(board: &Board, filter: &Filter, search: &Search, overdue: &[CardId]) -> Option<Vec<CardId>> {
+    let Filter { priority, label, .. } = filter;
+    let among: Vec<&CardId> = match filter.overdue {
+        Some(true) => overdue.iter().collect(),
+        _ if search.words.is_empty() && priority.is_none() && label.is_none() => return None,
+        _ => board.layout.columns.iter().flat_map(|column| &column.cards).collect(),
+    };
+    let is_match = |card: &Card| {
+        priority.is_none_or(|wanted| card.priority == Some(wanted))
+            && label.as_ref().is_none_or(|wanted| card.label == *wanted)
+            && search.matches(card)
+    };
+    Some(among.into_iter().filter(|id| is_match(&board.cards[*id])).cloned().collect())
+}
+
+/// The last of several columns holds finished work, which is never late.
+fn overdue(board: &Board, today: &str) -> Vec<CardId> {
+    let past_due = board.cards.values().filter(|card| !card.due_date.is_empty() && *card.due_date < *today);
+    let past_due: HashSet<&CardId> = past_due.map(|card| &card.id).collect();
+    let unfinished = board.layout.columns.iter().take(board.layout.columns.len().max(2) - 1);
+    unfinished.flat_map(|column| &column.cards).filter(|id| past_due.contains(id)).cloned().collect()
+}
+
+fn labels(board: &Board) -> Vec<String> {
+    let mut uses = BTreeMap::<&str, usize>::new();
+    for card in board.cards.values().filter(|card| !card.label.is_empty() && !board.homes.contains_key(&card.id)) {
+        *uses.entry(&card.label).or_default() += 1;
+    }
+    let mut labels = Vec::from_iter(uses);
+    labels.sort_by_key(|(_, count)| Reverse(*count));
+    labels.into_iter().take(LABEL_LIMIT).map(|(label, _)| label.into()).collect()
 }
