@@ -64,6 +64,7 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
   })
 
   for (const agent of ctx.agents.list()) {
+    if (parentOf(agent)) link.subagentRuns.set(agent.id, Promise.withResolvers())
     link.guard(() => loaded(agent))
     goalChanged(agent)
     if (agent.status === 'running') running(agent)

@@ -7,6 +7,8 @@ mod io;
 mod orders;
 pub mod record;
 mod rules;
+#[cfg(test)]
+mod simulator;
 mod state;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -45,6 +47,7 @@ pub struct Engine {
     changed: IndexSet<SessionId>,
     /// The tasks of a "resume all" that wait for their turn.
     queued: VecDeque<SessionId>,
+    faults: usize,
 }
 
 /// Whether a transition can show anywhere in a task that nobody paused.
@@ -203,6 +206,7 @@ impl Engine {
 
     /// Something of ours has failed while it dealt with this agent.
     pub fn fault(&mut self, agent: &str, detail: &str) {
+        self.faults += 1;
         let Some(root) = self.root_of(agent).cloned() else { return };
         tracing::error!("a fault in the task {root}: {detail}");
         let contained = panics::contain(|| {
@@ -358,6 +362,12 @@ impl Engine {
             let progress = task.storage.progress();
             progress.saved >= revision.min(progress.wanted) && !task.is_waking() && !task.is_busy_with_processes()
         })
+    }
+
+    /// How many faults there have been. A test that swallowed one would prove nothing.
+    #[cfg(test)]
+    pub fn faults(&self) -> usize {
+        self.faults
     }
 
     /// Whether a process is still being thawed or ended.

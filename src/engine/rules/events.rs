@@ -86,7 +86,7 @@ pub fn apply(task: &mut Task, index: usize, event: Event, io: &mut Io) {
         Event::Aborted { disposed } => aborted(task, index, disposed, io),
         Event::Failed { message } => agent.failure = Some(words::clip(&message, FAILURE_LIMIT)),
         Event::Claimed { id } => agent.claim(&id),
-        Event::MessageLogged { id } => agent.mailbox.note_logged(&id),
+        Event::MessageLogged { id } => inbox::note_logged(task, index, id, io),
         _ if agent.turn.is_stopping() => {}
 
         Event::CutOff => failures::continue_cut_off_answer(task, index, io),

@@ -63,6 +63,15 @@ pub fn discard(task: &mut Task, index: usize, message_id: &str) {
     agent.hold.pause_mut().into_iter().for_each(|pause| pause.forget_redirect(message_id));
 }
 
+pub fn note_logged(task: &mut Task, index: usize, message_id: String, io: &mut Io) {
+    let (id, agent) = task.tree.entry(index);
+    agent.mailbox.note_logged(&message_id);
+    // A step from before the plugin had taken it, so the record's copy was placed for nothing.
+    if agent.mailbox.remove(&message_id).is_some() {
+        io.effects.push(Effect::Drop { agent: id.clone(), message_id });
+    }
+}
+
 /// Returns how many there were.
 pub fn drop_all(task: &mut Task, io: &mut Io) -> usize {
     let (id, root) = task.tree.entry(ROOT);

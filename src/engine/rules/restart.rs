@@ -28,6 +28,9 @@ pub fn take_up(task: &mut Task, stored: Option<Stored>, is_locked: bool, io: &mu
     let Some(Stored { record, written_at, problem }) = stored else { return };
     if record.may_have_processes() {
         task.leftovers.take_up(&record.commands);
+    } else if is_locked && record.pause.is_some() {
+        // The host may have died before it knew what the task had left running.
+        task.leftovers.want_search();
     }
     task.times.began = written_at;
     task.tree[ROOT].turn_since = record.log_since;
@@ -64,13 +67,13 @@ pub fn follow_log(task: &mut Task, tail: &LogTail, io: &mut Io) {
     let was_running = task.parked.as_mut().is_some_and(Parked::note_log_read);
     let has_open_turn = tail.answered_turn_at.is_some() && tail.last_activity_at == 0;
     if has_open_turn && (was_running || !task.is_parked()) {
-        // The turn outlived the plugin, and may have taken recorded messages that it has not logged yet.
-        return parking::forget(task, io.now);
+        // The turn outlived the plugin.
+        parking::forget(task, io.now);
     } else if was_running {
         take_calls_from_log(task, tail, io);
     } else if tail.answered_turn_at.is_some_and(|at| at > unchecked.written_at) {
         // The session went on while the plugin was off.
-        return parking::forget(task, io.now);
+        parking::forget(task, io.now);
     }
     if task.is_parked() {
         // An interrupted call's result only says that it was aborted.

@@ -128,7 +128,8 @@ fn stands_still(task: &Task, view: &TaskView) -> bool {
     let has_program =
         task.tree.agents().flat_map(|agent| &agent.calls).any(|call| call.is_program() && call.is_running());
     !has_program
-        && !task.is_busy_with_processes()
+        && !task.signals.is_busy()
+        && task.leftovers.is_current()
         && view.jobs.iter().all(|job| job.frozen)
         && task.leftovers.all().iter().all(|leftover| task.signals.is_frozen(&leftover.mark))
         && task.leftovers.left_alone().is_empty()

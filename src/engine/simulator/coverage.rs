@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::api::host::{Event, Gate, Verdict};
+use crate::engine::Signal;
 
 pub trait Kind {
     const ALL: &[&str];
@@ -33,15 +34,16 @@ macro_rules! cases {
 
 kinds!(Event:
     Loaded Rejoined LogRead LoadFailed ExternalStarted Gone Deleted Running TurnStarted Idle Aborted Failed Goal
-    GoalPaused Jobs Spawning JobStarted Inserted Claimed Discarded MessageLogged Replied CutOff BackingOff Asking
-    Output ResultLogged Tick
+    GoalPaused Jobs JobStarted Inserted Claimed Discarded MessageLogged Replied CutOff BackingOff Asking
+    Output ResultLogged Tick CaughtUp
 );
 kinds!(Gate: Step Request Failure Inner Admit Start Answer End);
+kinds!(Signal: Freeze Refreeze Thaw TerminateEscaped TerminateAll Count Kill Search);
 kinds!(Verdict: Pass Report Skip Rerun Redirect);
 cases!(
     CutRequest KilledCall KilledJob StoppedExternal RearmedGoal RefusedRound Rerun Lead Breakpoint Freeze
     FrozenTimeout ProgramTimeout PausedTree PausedProgram Survived RestartNote CutOffNote ContinuedUnasked
-    ClosedWhilePaused FailedWrite OvertakenWrite UnreportedWrite ClearedMessage
+    ClosedWhilePaused FailedWrite OvertakenWrite UnreportedWrite ClearedMessage StayedFrozen RefusalSurvived Fault
 );
 
 #[derive(Default)]
@@ -57,7 +59,7 @@ impl Coverage {
     }
 
     pub fn check(&self) {
-        let wanted = [Event::ALL, Gate::ALL, Verdict::ALL, Case::ALL].concat();
+        let wanted = [Event::ALL, Gate::ALL, Signal::ALL, Verdict::ALL, Case::ALL].concat();
         let missed: Vec<_> = wanted.into_iter().filter(|what| !self.0.contains(what)).collect();
         assert!(missed.is_empty(), "never happened: {missed:?}");
     }

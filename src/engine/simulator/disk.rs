@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::coverage::Case;
 use super::{World, plugin};
+use crate::api::outcome::Problem;
 use crate::api::{Millis, SessionId};
+use crate::engine::Write;
 use crate::engine::record::Stored;
-use crate::engine::{Problem, Write};
 
 #[derive(Default)]
 pub struct Disk {

@@ -1,17 +1,19 @@
 //! Carries out the engine's effects on the model of DSH, as host/effects.ts does.
 
 use super::coverage::Case;
+use super::dsh::Place;
 use super::{Timer, World};
-use crate::api::host::{Effect, Event, Origin, Queue};
+use crate::api::host::{Effect, Event, Expected, Origin, Queue};
+
+fn is_bookkeeping(effect: &Effect) -> bool {
+    matches!(effect, Effect::Timer { .. } | Effect::Watch { .. } | Effect::Save | Effect::Signal | Effect::Ended { .. })
+}
 
 impl World {
     pub fn perform_effects(&mut self) {
         for effect in self.take_effects() {
             self.trace(|| format!("    -> {effect:?}"));
-            assert!(
-                !self.ledger.untouched || matches!(effect, Effect::Timer { .. } | Effect::Save | Effect::Ended { .. }),
-                "{effect:?} with no pause"
-            );
+            assert!(!self.ledger.untouched || is_bookkeeping(&effect), "{effect:?} with no pause");
             self.perform(effect);
         }
     }
@@ -24,6 +26,7 @@ impl World {
             Effect::Pace { ms } => self.timers.push((self.now + ms, Timer::Pace)),
             Effect::Save => self.disk.is_saving = true,
             Effect::Signal => self.signals.is_sending = true,
+            Effect::Watch { agent, ticket, what } => self.watches.push((agent, ticket, what)),
             Effect::Ended { .. } => {}
 
             Effect::CutRequest { agent }
@@ -59,8 +62,8 @@ impl World {
                     self.lead(&agent, mail);
                 }
             }
-            Effect::Note { agent, wake, .. } => {
-                self.check_note(&agent, wake);
+            Effect::Note { agent, wake, text } => {
+                self.check_note(&agent, &text, wake);
                 let mail = self.write_mail(&agent, Origin::Own, Queue::NextStep, "");
                 if wake { self.lead(&agent, mail) } else { self.insert(&agent, mail, usize::MAX) }
             }
@@ -69,6 +72,15 @@ impl World {
                 self.tell(&agent, Event::LogRead(tail));
             }
             other => panic!("the model of DSH cannot carry out {other:?}"),
+        }
+    }
+
+    pub fn answer_watches(&mut self) {
+        let has_caught_up = |(id, _, what): &mut (String, _, Expected)| {
+            self.agents.get(id).is_none_or(|agent| agent.at == Place::Idle && *what != Expected::Report)
+        };
+        for (agent, ticket, _) in self.watches.extract_if(.., has_caught_up).collect::<Vec<_>>() {
+            self.tell(&agent, Event::CaughtUp { ticket });
         }
     }
 

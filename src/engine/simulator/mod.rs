@@ -9,13 +9,13 @@ mod disk;
 mod dsh;
 mod effects;
 mod plugin;
+mod processes;
 mod promises;
 mod restarts;
 mod seeds;
-mod signals;
 mod user;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 
@@ -23,9 +23,10 @@ use self::coverage::Coverage;
 use self::disk::Disk;
 use self::dsh::{FakeAgent, Version};
 use self::plugin::Plugin;
+use self::processes::{Processes, Signals};
 use self::promises::Ledger;
-use self::signals::Signals;
-use crate::api::{Millis, SessionId};
+use crate::api::host::Expected;
+use crate::api::{Millis, SessionId, Ticket};
 use crate::settings::{AfterRestart, Settings};
 
 const MOVES: usize = 250;
@@ -43,7 +44,11 @@ pub struct World {
     roots: [SessionId; 2],
     agents: BTreeMap<SessionId, FakeAgent>,
     disk: Disk,
+    processes: Processes,
     signals: Signals,
+    /// The engine waits to hear that DSH has caught up with these agents.
+    watches: Vec<(SessionId, Ticket, Expected)>,
+    archived: HashSet<SessionId>,
     timers: Vec<(Millis, Timer)>,
     loading: Vec<SessionId>,
     ledger: Ledger,
@@ -80,7 +85,10 @@ impl World {
             agents: roots.iter().map(|root| (root.clone(), FakeAgent::default())).collect(),
             roots,
             disk: Disk::new(random.bool()),
+            processes: Processes::new(),
             signals: Signals::default(),
+            watches: Vec::new(),
+            archived: HashSet::new(),
             timers: Vec::new(),
             loading: Vec::new(),
             ledger: Ledger::default(),
@@ -142,6 +150,8 @@ impl World {
 
     fn do_background_work(&mut self) {
         self.finish_loads();
+        self.answer_watches();
+        self.end_leftovers();
         self.turn_signals();
         (0..self.random.u8(1..5)).for_each(|_| self.turn_disk());
     }
@@ -152,7 +162,7 @@ impl World {
         if self.plugin.is_none() {
             self.start_plugin();
         }
-        for _ in 0..ROUNDS_TO_REST {
+        for round in 0..ROUNDS_TO_REST {
             let before = self.happenings;
             self.now += 20;
             self.agent_ids().iter().for_each(|id| self.advance(id));
@@ -162,6 +172,10 @@ impl World {
             self.check_promises();
             if self.happenings == before {
                 let Some(next) = self.timers.iter().map(|(at, _)| *at).min() else { return };
+                // A frozen leftover is looked for as long as it lives.
+                if round > ROUNDS_TO_REST / 2 && self.processes.values().any(|it| it.is_frozen && !it.is_watched) {
+                    return;
+                }
                 self.now = next;
             }
         }

@@ -4,11 +4,12 @@ use std::mem;
 
 use super::World;
 use crate::api::SessionId;
-use crate::api::host::{Effect, Event, Gate, Verdict};
+use crate::api::host::{Effect, Event, Gate, Spawning, Verdict};
 use crate::api::intent::Intent;
+use crate::api::outcome::{Outcome, Problem};
 use crate::api::view::TaskView;
 use crate::engine::record::Stored;
-use crate::engine::{Engine, Order, Outcome, Passage, Problem, Signalled, Write};
+use crate::engine::{Engine, Order, Passage, Signalled, Write};
 use crate::settings::Settings;
 
 pub struct Plugin {
@@ -29,7 +30,31 @@ impl World {
     fn engine<T>(&mut self, call: impl FnOnce(&mut Engine) -> T) -> Option<T> {
         let engine = &mut self.plugin.as_mut()?.engine;
         engine.io.now = self.now;
-        Some(call(engine))
+        let faults = engine.faults();
+        let result = call(engine);
+        assert_eq!(engine.faults(), faults, "the engine panicked");
+        Some(result)
+    }
+
+    /// As if a transition had panicked.
+    pub fn report_fault(&mut self, agent: &str) {
+        let engine = &mut self.plugin.as_mut().expect("a fault needs the plugin").engine;
+        engine.io.now = self.now;
+        engine.fault(agent, "a panic");
+        self.perform_effects();
+    }
+
+    pub fn report_archive(&mut self) {
+        let archived = self.archived.clone();
+        self.engine(|engine| engine.set_archived(archived));
+        self.perform_effects();
+    }
+
+    /// Leaves the effects to the caller, who must first start the processes.
+    pub fn report_spawn(&mut self, agent: &str, spawning: &Spawning) -> Option<String> {
+        let mark = self.engine(|engine| engine.spawn(agent, spawning)).flatten();
+        self.trace(|| format!("  {agent}: {spawning:?}: {mark:?}"));
+        mark
     }
 
     pub fn tell(&mut self, agent: &str, event: Event) {
@@ -114,7 +139,10 @@ impl World {
     }
 
     pub fn report_signal(&mut self, root: &str, order: &Order, result: Signalled) {
-        self.engine(|engine| engine.signalled(root, &order.mark, result));
+        self.engine(|engine| {
+            engine.signalled(root, &order.mark, result);
+            engine.disown_if_unused(root)
+        });
         self.perform_effects();
     }
 }
@@ -140,6 +168,10 @@ impl World {
 
     pub fn listed(&self) -> Vec<&TaskView> {
         self.plugin.iter().flat_map(|plugin| plugin.engine.listed()).map(|views| &views[0]).collect()
+    }
+
+    pub fn is_signalling(&self) -> bool {
+        self.plugin.as_ref().is_some_and(|plugin| plugin.engine.is_signalling())
     }
 
     pub fn shows_problem(&self, root: &str) -> bool {

@@ -3,10 +3,11 @@
 use super::World;
 use super::dsh::Place;
 use super::plugin::Plugin;
-use super::signals::Signals;
+use super::processes::Signals;
 use crate::api::host::Event;
 
 const ROUNDS_TO_WIND_DOWN: usize = 30;
+const ROUNDS_TO_END_PROCESSES: usize = 1000;
 
 impl World {
     /// DSH's inbox and log are on disk. What a step had taken from the inbox, and writes under way, are not.
@@ -15,6 +16,7 @@ impl World {
         let paused = self.paused_roots();
         self.note_turns_cut_short();
         self.drop_plugin(&paused);
+        self.note_commands_outlive_dsh();
         self.restart_dsh();
     }
 
@@ -23,9 +25,11 @@ impl World {
         self.trace(|| "shutdown".into());
         let paused = self.paused_roots();
         self.note_turns_cut_short();
+        self.note_shutdown();
         self.close_plugin(true);
         self.roots.clone().iter().for_each(|root| self.dispose(root));
         self.finish_last_work();
+        self.end_commands(|_, _| true);
         self.drop_plugin(&paused);
         self.restart_dsh();
     }
@@ -47,12 +51,25 @@ impl World {
         }
     }
 
+    /// A task that is held, or has limits, loses its turn as in an unload.
+    pub fn fault(&mut self, agent: &str) {
+        self.trace(|| format!("a fault in {agent}"));
+        self.note_fault(&self.root_of(agent));
+        self.report_fault(agent);
+    }
+
     fn finish_last_work(&mut self) {
-        self.finish_writes();
-        while self.signals.is_sending {
+        for round in 0.. {
+            assert!(round < ROUNDS_TO_END_PROCESSES, "the plugin never stops");
             self.turn_signals();
+            self.finish_writes();
+            if !self.is_signalling() && !self.signals.is_sending {
+                break;
+            }
+            self.now += 20;
+            self.fire_timers();
         }
-        assert!(self.signals.frozen.is_empty(), "the plugin stopped and left a process suspended");
+        self.check_that_nothing_is_suspended();
     }
 
     fn drop_plugin(&mut self, paused: &[String]) {
@@ -61,6 +78,7 @@ impl World {
         (self.plugin, self.signals) = (None, Signals::default());
         self.generation += 1;
         self.timers.clear();
+        self.watches.clear();
         self.loading.clear();
     }
 
@@ -76,6 +94,7 @@ impl World {
     pub fn start_plugin(&mut self) {
         self.trace(|| "the plugin starts".into());
         self.plugin = Some(Plugin::new(&self.settings));
+        self.report_archive();
         let mut live = self.agent_ids();
         live.retain(|id| self.agents[id].loaded && self.agents[id].at != Place::External);
         live.sort_by_key(|id| self.lineage(id).len());

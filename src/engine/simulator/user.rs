@@ -6,8 +6,8 @@ use crate::api::host::{Origin, Queue};
 use crate::api::intent::{
     CancelOptions, Choice, Intent, JobAction, JobsRequest, Mode, PauseOptions, Reasoning, ResumeOptions, Strength,
 };
+use crate::api::outcome::Outcome;
 use crate::api::view::{Breakpoint, Limits};
-use crate::engine::Outcome;
 
 impl World {
     /// What needs no plugin.
@@ -28,7 +28,7 @@ impl World {
 
     pub fn use_plugin(&mut self) {
         let target = if self.happens(3) { self.pick(&self.agent_ids()) } else { self.any_root() };
-        let intent = match self.random.u8(..58) {
+        let intent = match self.random.u8(..68) {
             0..20 => Intent::Pause(PauseOptions {
                 mode: Some(self.pick(&[Mode::Safe, Mode::Safe, Mode::Freeze, Mode::Force])),
                 reason: Some(self.pick(&[Reasoning::Wait, Reasoning::Stop])),
@@ -58,6 +58,13 @@ impl World {
             }),
             48..50 => Intent::ClearLimits,
             50 => self.pick(&[Intent::Dismiss, Intent::Status, Intent::Jobs(JobsRequest::List)]),
+            51 if self.random.bool() => return self.fault(&target),
+            51 | 52 => return self.archive_or_restore(),
+            53..61 => {
+                let calls = self.view(&target).map(|view| view.calls.clone()).unwrap_or_default();
+                let choice = self.pick(&[Choice::Skip, Choice::Skip, Choice::Rerun]);
+                Intent::Choose(self.random.choice(calls).map(|it| (it.call.call_id, choice)).into_iter().collect())
+            }
             _ => {
                 let job = self.agents[&target].jobs.last().map(|job| job.info.id.clone());
                 let action = self.pick(&[JobAction::Kill, JobAction::Freeze, JobAction::Freeze, JobAction::Thaw]);
@@ -79,6 +86,16 @@ impl World {
         }
         self.note_command(target, intent, &outcome, before.as_ref());
         self.perform_effects();
+    }
+
+    fn archive_or_restore(&mut self) {
+        let root = self.any_root();
+        if !self.archived.remove(&root) {
+            self.archived.insert(root.clone());
+        }
+        self.trace(|| format!("the user archives or restores {root}"));
+        self.report_archive();
+        self.note_archive_changed(&root);
     }
 
     fn resume_all(&mut self) {

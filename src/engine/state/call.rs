@@ -304,6 +304,8 @@ impl Call {
     pub fn decide(&mut self, decision: Decision) {
         match decision {
             Decision::Covered(_) if self.choice().is_some() => {}
+            // The refusal outlasts a message that is taken back.
+            Decision::Redirected if self.decision == Some(Decision::Named(Choice::Skip)) => {}
             // A held call that the next pause catches needs its choice again.
             Decision::Covered(Choice::Rerun) if !self.needs_consent() => {}
             _ => self.decision = Some(decision),

@@ -147,6 +147,10 @@ impl Leftovers {
             || (self.search.is_some() && self.knowledge == Knowledge::Stale)
     }
 
+    pub fn is_current(&self) -> bool {
+        matches!(self.knowledge, Knowledge::NothingRuns | Knowledge::Current { .. }) && !self.is_busy()
+    }
+
     pub fn check_at(&self) -> Option<Millis> {
         match self.knowledge {
             Knowledge::Current { at, .. } if !self.known.is_empty() => Some(at + CHECK_INTERVAL),

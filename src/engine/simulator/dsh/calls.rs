@@ -2,11 +2,19 @@
 
 use super::super::World;
 use super::super::coverage::Case;
-use super::Wait;
 use super::log::Entry;
-use crate::api::host::{Event, Gate, Verdict};
+use crate::api::host::{Answer, Event, Gate, Verdict};
 use crate::api::service::ToolCall;
-use crate::api::{Millis, SessionId};
+use crate::api::{Millis, SessionId, Ticket};
+
+/// How far something is with the gate in front of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Wait {
+    #[default]
+    NotAsked,
+    Held(Ticket),
+    Given(Verdict),
+}
 
 #[derive(Clone)]
 pub struct FakeCall {
@@ -46,6 +54,7 @@ pub enum CallPlace {
     Admit,
     AwaitingApproval,
     Approved,
+    Rejected,
     Start,
     Body,
     /// A person has answered the question that its body asked.
@@ -113,8 +122,12 @@ impl World {
         if calls.is_empty() {
             return self.end_step(id, false);
         }
-        let is_unadmitted =
-            |call: &FakeCall| matches!(call.at, CallPlace::Admit | CallPlace::AwaitingApproval | CallPlace::Approved);
+        let is_unadmitted = |call: &FakeCall| {
+            matches!(
+                call.at,
+                CallPlace::Admit | CallPlace::AwaitingApproval | CallPlace::Approved | CallPlace::Rejected
+            )
+        };
         let last = calls.iter().position(is_unadmitted).unwrap_or(calls.len() - 1);
         if self.winding_up {
             (0..=last).for_each(|at| self.advance_call(id, at));
@@ -128,8 +141,8 @@ impl World {
         let call = self.agents[id].calls[at].clone();
         let next = match call.at {
             CallPlace::Admit => self.admit(id, at, &call),
-            CallPlace::AwaitingApproval => (!self.happens(2)).then_some(CallPlace::Approved),
-            CallPlace::Approved => self.take_approval(id, at, &call),
+            CallPlace::AwaitingApproval => self.decide_approval(),
+            CallPlace::Approved | CallPlace::Rejected => self.take_approval(id, at, &call),
             CallPlace::Start => self.start_call(id, at, &call),
             CallPlace::End => self.end_call(id, at, &call),
             CallPlace::Done { .. } => None,
@@ -143,7 +156,10 @@ impl World {
         self.agent(id).calls[at].killed &= call.at != CallPlace::End;
         match (call.at, next) {
             (CallPlace::Start | CallPlace::End, CallPlace::Body) => self.start_body(id, at),
-            (_, CallPlace::Answered | CallPlace::InnerGate | CallPlace::End) => self.advance_call(id, at),
+            (
+                _,
+                CallPlace::Approved | CallPlace::Rejected | CallPlace::Answered | CallPlace::InnerGate | CallPlace::End,
+            ) => self.advance_call(id, at),
             _ => {}
         }
     }
@@ -167,9 +183,17 @@ impl World {
         })
     }
 
+    fn decide_approval(&mut self) -> Option<CallPlace> {
+        (!self.happens(2)).then(|| if self.happens(3) { CallPlace::Rejected } else { CallPlace::Approved })
+    }
+
     fn take_approval(&mut self, id: &str, at: usize, call: &FakeCall) -> Option<CallPlace> {
-        self.through_own_gate(id, at, Gate::Answer { call_id: call.id.clone() })?;
-        let is_denied = self.happens(4);
+        let is_denied = call.at == CallPlace::Rejected;
+        if is_denied && call.wait == Wait::NotAsked && self.still_hears(call.wrapped_by) && !self.agent(id).aborted {
+            self.note_rejected(id, &call.id);
+        }
+        let answer = Some(if is_denied { Answer::Rejected } else { Answer::Approved });
+        self.through_own_gate(id, at, Gate::Answer { call_id: call.id.clone(), answer })?;
         let next = if is_denied { CallPlace::Done { own_result: true } } else { CallPlace::Start };
         self.refused(id, call, &Verdict::Pass).or(Some(next))
     }
@@ -223,6 +247,7 @@ impl World {
         call.killed = true;
         let child = call.child.clone();
         self.coverage.saw(&Case::KilledCall);
+        self.note_call_stopped(call_id, true);
         child.iter().for_each(|child| self.dispose(child));
     }
 }

@@ -1,19 +1,10 @@
 //! Waiting at the plugin's gates.
 
 use super::super::World;
-use super::{CallPlace, FakeAgent, Place};
+use super::{CallPlace, FakeAgent, Place, Wait};
 use crate::api::Ticket;
 use crate::api::host::{Event, Gate, Verdict};
 use crate::engine::Passage;
-
-/// How far something is with the gate in front of it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Wait {
-    #[default]
-    NotAsked,
-    Held(Ticket),
-    Given(Verdict),
-}
 
 impl World {
     /// Asks at a gate once, and returns the verdict when there is one. An abort ends the wait.

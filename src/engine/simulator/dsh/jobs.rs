@@ -8,7 +8,7 @@ use crate::api::view::JobInfo;
 
 pub struct FakeJob {
     pub info: JobInfo,
-    mark: String,
+    pub mark: String,
     killed: bool,
 }
 
@@ -44,6 +44,8 @@ impl World {
             return;
         }
         self.agent(id).jobs[at].info.finished_at = Some(self.now);
+        let mark = self.agents[id].jobs[at].mark.clone();
+        self.end_commands(|its, _| its == mark);
         self.report_jobs(id);
         if !self.agent(id).disposed && (!killed || self.version == Version::V02) {
             let text = format!("background job {} has ended", self.agents[id].jobs[at].info.id);

@@ -13,8 +13,7 @@ mod turns;
 
 use std::mem;
 
-pub use self::calls::{CallPlace, FakeCall, Tool};
-pub use self::gates::Wait;
+pub use self::calls::{CallPlace, FakeCall, Tool, Wait};
 use self::goals::Goal;
 use self::jobs::FakeJob;
 use self::log::Log;

@@ -38,6 +38,7 @@ impl World {
             let agents = self.below(root);
             if agents.len() == 1 && self.agents[root].at == Place::Idle {
                 self.agent(root).leave_memory();
+                self.end_commands(|_, process| process.root == root);
                 return self.tell(root, Event::Gone);
             }
             agents.iter().for_each(|id| self.advance(id));

@@ -43,6 +43,7 @@ impl World {
         let agent = self.agents.remove(id).expect("a live agent");
         let parent = agent.parent.expect("a subagent");
         self.note_agent_gone(id);
+        self.end_commands(|_, process| process.agent == id);
         let is_awaited = self.agents[&parent].calls.iter().any(|call| call.child.as_deref() == Some(id));
         if !is_awaited && !self.agents[&parent].disposed {
             self.notify(&parent, "");

@@ -5,7 +5,7 @@ use super::super::coverage::Case;
 use super::Tool::*;
 use super::{CallPlace, FakeCall, Tool, Version, Wait};
 use crate::api::Millis;
-use crate::api::host::{Event, Gate, Verdict};
+use crate::api::host::{Answer, Event, Gate, Verdict};
 
 const PLAIN_TOOLS: [Tool; 7] = [Work, Work, Work, Work, Question, StartJob, JobOutput];
 const DELEGATING_TOOLS: [Tool; 7] =
@@ -30,6 +30,7 @@ impl World {
         (call.has_run, call.timed_out, call.mark, call.deadline, call.child) = (true, false, None, None, None);
         let (tool, call_id) = (call.tool, call.id.clone());
         self.check_call_start(&call_id);
+        self.check_that_first_run_is_over(&call_id);
         match tool {
             Work if self.random.u8(..3) > 0 => {
                 // DSH 0.2 makes a job of a command that takes too long, and so names no timeout.
@@ -87,7 +88,11 @@ impl World {
             }
             _ if is_frozen || call.child.as_ref().is_some_and(|child| self.agents.contains_key(child)) => return None,
             Question if call.at == CallPlace::Answered => {
-                self.through_own_gate(id, at, Gate::Answer { call_id: call.id.clone() })?;
+                self.through_own_gate(
+                    id,
+                    at,
+                    Gate::Answer { call_id: call.id.clone(), answer: Some(Answer::Text("yes".into())) },
+                )?;
             }
             Question if !is_stopped && self.happens(2) => return None,
             Question if self.version == Version::V02 => return Some(CallPlace::Answered),
@@ -97,7 +102,17 @@ impl World {
         }
         self.agent(id).calls[at].wait = Wait::NotAsked;
         self.note_call_ended(&call.id, may_repeat);
+        if is_stopped || self.agents[id].calls[at].timed_out {
+            self.note_call_stopped(&call.id, false);
+        }
+        self.end_commands_of(id, &call.id);
         Some(CallPlace::End)
+    }
+
+    /// A command that has become a job runs on.
+    fn end_commands_of(&mut self, id: &str, call_id: &str) {
+        let jobs: Vec<_> = self.agents[id].jobs.iter().map(|job| job.mark.clone()).collect();
+        self.end_commands(|mark, process| process.call_id == call_id && jobs.iter().all(|job| job != mark));
     }
 
     fn advance_program(&mut self, id: &str, at: usize, call: &FakeCall) -> Option<CallPlace> {
@@ -116,6 +131,7 @@ impl World {
                 return Some(CallPlace::InnerBody);
             }
         }
+        self.end_commands_of(id, &call.id);
         self.agent(id).calls[at].inner.pop();
         Some(CallPlace::Body)
     }

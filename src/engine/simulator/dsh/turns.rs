@@ -45,7 +45,9 @@ impl World {
     /// `agent.cancel`. The hooks tell of the abort at once, and of the emptied inbox a moment later.
     pub fn abort(&mut self, id: &str, keep_inbox: bool) {
         let agent = self.agent(id);
-        let discarded = if keep_inbox { Vec::new() } else { mem::take(&mut agent.inbox) };
+        let mut discarded = if keep_inbox { Vec::new() } else { mem::take(&mut agent.inbox) };
+        // The hooks keep quiet about what the closing of a session drops.
+        discarded.retain(|_| !(agent.disposed && agent.parent.is_none()));
         agent.wake_latched &= keep_inbox;
         if agent.at != Place::Idle && !mem::replace(&mut agent.aborted, true) {
             let running = agent.calls.iter().filter(|call| call.at == CallPlace::Body);

@@ -14,6 +14,7 @@ impl World {
     }
 
     pub fn check_call_start(&mut self, call_id: &str) {
+        self.check_not_refused(call_id);
         if let Some(may_repeat) = self.ledger.started.insert(call_id.into(), false) {
             self.coverage.saw(&Case::Rerun);
             assert!(may_repeat, "{call_id} ran twice without having been killed");
@@ -33,7 +34,11 @@ impl World {
         assert!(self.ledger.started.get(call_id) != Some(&false), "{call_id} lost its result to a skip");
     }
 
-    pub fn check_note(&mut self, id: &str, wakes: bool) {
+    pub fn check_note(&mut self, id: &str, text: &str, wakes: bool) {
+        if text.contains(&self.settings.templates.job_killed) {
+            return assert!(self.ledger.killed_jobs.contains(id), "{id} was told of a kill that nobody asked for");
+        }
+        self.check_restart_note(id, text);
         let recovery = &self.settings.recovery;
         if self.ledger.is_answer_cut_off {
             assert!(recovery.enabled && recovery.continue_cut_off, "{id} was told to continue, against the settings");
@@ -44,6 +49,10 @@ impl World {
         if wakes && !self.ledger.woken.contains(id) && self.ledger.timed.is_empty() {
             self.coverage.saw(&Case::ContinuedUnasked);
             assert!(recovery.enabled && recovery.after_restart == AfterRestart::Continue, "{id} went on unasked");
+            assert!(
+                !self.archived.contains(id) || self.ledger.archived_late.contains(id),
+                "{id} went on while archived"
+            );
             assert!(!self.ledger.interrupted.contains(id), "{id} went on unasked over an interrupted call");
         }
     }

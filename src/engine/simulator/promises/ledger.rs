@@ -7,9 +7,9 @@ use super::super::dsh::Place;
 use super::messages::Letter;
 use crate::api::SessionId;
 use crate::api::host::Origin;
-use crate::api::intent::{Choice, Intent};
+use crate::api::intent::{Choice, Intent, JobAction, JobsRequest, Mode};
+use crate::api::outcome::Outcome;
 use crate::api::view::TaskView;
-use crate::engine::Outcome;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -39,15 +39,36 @@ pub struct Ledger {
     pub(super) consented: BTreeSet<String>,
     /// Calls that have started, and whether they may start again.
     pub(super) started: BTreeMap<String, bool>,
+    /// Calls that the user has set to skip or has rejected, each with its task.
+    pub(super) refused: BTreeMap<String, SessionId>,
+    pub(super) stopped_calls: BTreeSet<String>,
+    /// Tasks in which the user has killed a job.
+    pub(super) killed_jobs: BTreeSet<SessionId>,
+    /// Marks: of calls that the plugin has killed, and of calls that ran when DSH died.
+    pub(super) killed: BTreeSet<String>,
+    pub(super) orphans: BTreeSet<String>,
+    /// Tasks whose last command was a freeze, and the marks that a crash found frozen in them.
+    pub(super) frozen: BTreeSet<SessionId>,
+    pub(super) must_stay_frozen: BTreeMap<String, SessionId>,
+    /// Tasks that were archived when they had begun to go on already.
+    pub(super) archived_late: BTreeSet<SessionId>,
 }
 
 impl World {
     pub fn note_command(&mut self, target: &str, intent: &Intent, outcome: &Outcome, shown: Option<&TaskView>) {
         let root = self.root_of(target);
+        self.let_thaw(&root);
         match (intent, outcome) {
             (Intent::Pause(options), Outcome::PauseAsked | Outcome::AlreadyPaused) => {
                 self.note_pause(target, options.resume_at.is_some());
+                self.ledger.frozen.extend((options.mode == Some(Mode::Freeze) && target == root).then_some(root));
             }
+            (Intent::Choose(choices), Outcome::Chosen) => {
+                for (call_id, choice) in choices {
+                    self.note_choice(&root, call_id, *choice);
+                }
+            }
+            (Intent::Jobs(JobsRequest::Act(JobAction::Kill, _)), _) => _ = self.ledger.killed_jobs.insert(root),
             (Intent::Resume(options), Outcome::Resumed { .. } | Outcome::Withdrawn) => {
                 self.ledger.paused.remove(target);
                 self.ledger.woken.insert(root.clone());
@@ -75,6 +96,31 @@ impl World {
         }
     }
 
+    fn note_choice(&mut self, root: &str, call_id: &str, choice: Choice) {
+        self.ledger.interrupted.remove(root);
+        if choice == Choice::Skip {
+            self.ledger.may_skip.insert(root.into());
+            self.ledger.refused.insert(call_id.into(), root.into());
+        } else {
+            self.ledger.refused.remove(call_id);
+            self.ledger.consented.insert(call_id.into());
+        }
+    }
+
+    /// While it is archived, only the user ends its pause.
+    pub fn note_archive_changed(&mut self, root: &str) {
+        let pause = self.view(root).and_then(|view| view.pause.as_ref());
+        let (is_paused, redirects) = (pause.is_some(), pause.is_some_and(|pause| pause.redirecting));
+        if !self.archived.contains(root) {
+            // A timer that the archive held up may now end it.
+            self.ledger.paused.retain(|id| !self.ledger.timed.contains(id));
+        } else if !is_paused {
+            self.ledger.archived_late.insert(root.into());
+        } else if !redirects && !self.ledger.restarted.contains(root) {
+            self.ledger.paused.insert(root.into());
+        }
+    }
+
     /// The user is told if the pause will end by itself, which it may only for a reason that they gave.
     fn note_pause(&mut self, target: &str, is_timed: bool) {
         self.ledger.timed.extend(is_timed.then(|| target.into()));
@@ -99,6 +145,7 @@ impl World {
         if agent.at == Place::Idle || agent.aborted {
             return;
         }
+        self.let_thaw(root);
         if self.has_acknowledged_pause(root) {
             self.forget_pauses_below(root);
         } else {
@@ -111,6 +158,7 @@ impl World {
             self.ledger.cancelled.remove(root);
         }
         if origin == Origin::Person {
+            self.let_thaw(root);
             self.ledger.may_skip.extend(self.has_acknowledged_pause(root).then(|| root.into()));
             self.ledger.paused.remove(root);
             self.ledger.interrupted.remove(root);

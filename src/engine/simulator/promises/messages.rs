@@ -111,9 +111,13 @@ impl World {
         self.restand(root, &[Standing::Owed], Standing::Promised, is_known);
     }
 
+    /// A second copy of a message that has arrived may go too.
     pub fn check_drop(&mut self, id: &str) {
         self.coverage.saw(&Case::ClearedMessage);
-        assert!(self.ledger.letters[id].standing == Standing::Unwanted, "{id} was dropped, and nobody asked for that");
+        assert!(
+            matches!(self.ledger.letters[id].standing, Standing::Unwanted | Standing::Delivered),
+            "{id} was dropped, and nobody asked for that"
+        );
     }
 
     pub fn check_delivery(&mut self, mail: &Mail) {

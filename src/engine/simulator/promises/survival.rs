@@ -32,9 +32,23 @@ impl World {
             self.ledger.interrupted.insert(root.into());
         }
         self.ledger.restarted.insert(root.into());
+        let calls = self.below(root).into_iter().flat_map(|id| &self.agents[&id].calls);
+        self.ledger.stopped_calls.extend(calls.map(|call| call.id.clone()).collect::<Vec<_>>());
+    }
+
+    pub fn note_shutdown(&mut self) {
+        self.roots.clone().iter().for_each(|root| self.let_thaw(root));
+    }
+
+    pub fn note_fault(&mut self, root: &str) {
+        self.coverage.saw(&Case::Fault);
+        self.let_thaw(root);
+        self.ledger.restarted.insert(root.into());
+        self.below(root).iter().skip(1).for_each(|id| _ = self.ledger.paused.remove(id));
     }
 
     pub fn note_unload(&mut self) {
+        self.note_shutdown();
         self.ledger.restarted.extend(self.roots.clone());
         for root in self.roots.clone() {
             if !self.has_acknowledged_pause(&root) {
@@ -45,6 +59,7 @@ impl World {
 
     pub fn note_session_closing(&mut self, root: &str) {
         self.note_turn_cut_short(root);
+        self.let_thaw(root);
         self.ledger.cancelled.remove(root);
         self.below(root).iter().skip(1).for_each(|id| _ = self.ledger.paused.remove(id));
         if self.has_acknowledged_pause(root) {
@@ -56,6 +71,7 @@ impl World {
 
     pub fn note_session_deleted(&mut self, root: &str) {
         self.note_cleared(root);
+        self.let_thaw(root);
         self.ledger.paused.remove(root);
     }
 
@@ -72,6 +88,7 @@ impl World {
         for root in self.roots.clone() {
             if !self.is_saved(&root) {
                 self.ledger.with_breakpoint.remove(&root);
+                self.ledger.refused.retain(|_, its| *its != root);
                 self.excuse_what_was_never_saved(&root);
             } else if paused.contains(&root) {
                 self.promise_messages(&root);
