@@ -13,12 +13,13 @@ export function RunResult({ run, evidence }: { run: RunView; evidence: Evidence 
   const { sessionId, worktree } = run
   const { answer, files, moreFiles, filesProblem } = evidence
   const result = useRef<HTMLDivElement>(null)
-  // The list around it scrolls, and may end just above the result, or above a refusal.
+  const refusal = removal.error && [removal.error, worktree?.largeFolders].join()
+  // The list around it scrolls, and may end just above the result, or above a refusal and its button.
   useEffect(() => {
     const area = result.current?.parentElement
-    const shown = removal.error ? area?.lastElementChild : result.current
+    const shown = refusal ? area?.lastElementChild : result.current
     shown?.scrollIntoView({ block: 'nearest' })
-  }, [removal.error])
+  }, [refusal])
 
   return (
     <>

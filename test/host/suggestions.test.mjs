@@ -205,7 +205,7 @@ eachHost('suggestions', (host) => {
       ['/tasks start-all 7', /Turn 7 has no suggestions/],
       ['/tasks new  ', /Say what the task is/],
       [`/tasks new ${'x'.repeat(100_001)}`, /longer than 100000 bytes/],
-      ['/tasks remove task/none', /No task of this session is on the branch "task\/none"/],
+      ['/tasks remove task/none', /No task of this repository is on the branch "task\/none"/],
     ]) {
       const { kind, text } = await session.command(line)
       assert.equal(kind, 'error')
