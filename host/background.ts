@@ -1,16 +1,22 @@
 // Drives the addon's work off the JavaScript thread: the disk, and signals. Each kind runs one batch at a time.
-import type { Finished } from './addon.ts'
+import type { HostEvent } from '../generated/types.ts'
+import type { Core, Finished } from './addon.ts'
 import { loadAgent } from './dsh/sessions.ts'
 import type { Context } from './dsh/types.ts'
-import type { Link } from './link.ts'
+
+interface Line {
+  readonly core: Core
+  tell(agent: string, event: HostEvent): void
+  warn(problem: unknown): void
+}
 
 export class Background {
   readonly #ctx: Context
-  readonly #link: Link
+  readonly #link: Line
   readonly #running = new Map<string, Promise<void>>()
   #loads = Promise.resolve()
 
-  constructor(ctx: Context, link: Link) {
+  constructor(ctx: Context, link: Line) {
     this.#ctx = ctx
     this.#link = link
   }

@@ -2,6 +2,7 @@
 import { type Addon, loadAddon } from './addon.ts'
 import { type Commands, mountCommands } from './commands.ts'
 import type { Context } from './dsh/types.ts'
+import { perform } from './effects.ts'
 import { followAgents } from './hooks/agents.ts'
 import { gateAnswers } from './hooks/answers.ts'
 import { followArchive } from './hooks/archive.ts'
@@ -35,7 +36,7 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
   try {
     const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config }
     addon = loadAddon()
-    link = new Link(ctx, addon, startup)
+    link = new Link(ctx, addon, startup, perform)
   } catch (error) {
     return explainAbsence(ctx, error)
   }

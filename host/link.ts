@@ -3,7 +3,6 @@ import type { Effect, Gate, HostEvent, Startup, Verdict } from '../generated/typ
 import type { Addon, Core } from './addon.ts'
 import { Background } from './background.ts'
 import type { Context } from './dsh/types.ts'
-import { perform } from './effects.ts'
 import type { Connection } from './hooks/connection.ts'
 import { Subscribers } from './subscribers.ts'
 
@@ -28,13 +27,14 @@ export class Link {
   readonly #timers = new Set<NodeJS.Timeout>()
   #isInsideLog = false
 
-  constructor(ctx: Context, addon: Addon, startup: Startup) {
+  constructor(ctx: Context, addon: Addon, startup: Startup, perform: (ctx: Context, link: Link, it: Effect) => void) {
     this.#ctx = ctx
+    const performAll = (effects: Effect[]) => effects.forEach((effect) => this.guard(() => perform(ctx, this, effect)))
     this.core = new addon.Core(JSON.stringify(startup), {
       perform: (json) => {
         const effects = JSON.parse(json) as Effect[]
-        if (this.#isInsideLog) queueMicrotask(() => this.#perform(effects))
-        else this.#perform(effects)
+        if (this.#isInsideLog) queueMicrotask(() => performAll(effects))
+        else performAll(effects)
       },
       wait: (ticket) => new Promise((resolve) => this.#waits.set(ticket, { resolve })),
       log: (level, text) => ctx.logger[level]('%s', `task-control: ${text}`),
@@ -104,10 +104,6 @@ export class Link {
     this.guard(() => this.core.release())
     for (const timer of this.#timers) clearTimeout(timer)
     for (const ticket of this.#waits.keys()) this.resolve(ticket, PASS)
-  }
-
-  #perform(effects: Effect[]): void {
-    for (const effect of effects) this.guard(() => perform(this.#ctx, this, effect))
   }
 }
 

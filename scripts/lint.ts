@@ -10,16 +10,13 @@ const checks: Record<string, () => void | Promise<void>> = {
   cycles: checkCycles,
 }
 
-/** These run only when they are named. */
-const ON_REQUEST = ['cycles']
-
 await main(async (names) => {
   const unknown = names.find((name) => !(name in checks))
   if (unknown) throw new Failure(`Unknown check "${unknown}". Use ${Object.keys(checks).join(', ')}.`)
 
   const failed: string[] = []
   for (const [name, check] of Object.entries(checks)) {
-    if (names.length > 0 ? !names.includes(name) : ON_REQUEST.includes(name)) continue
+    if (names.length > 0 && !names.includes(name)) continue
     try {
       await check()
     } catch (error) {

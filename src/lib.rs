@@ -12,6 +12,7 @@ mod model_text;
 mod panics;
 mod planning;
 mod process;
+mod route;
 mod settings;
 mod store;
 mod text;

@@ -5,8 +5,9 @@ use std::fs;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::api::{host, intent, route, service};
+use crate::api::{host, intent, service};
 use crate::planning::{api as planning, dsh};
+use crate::route;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/generated/types.ts");
 
@@ -37,7 +38,7 @@ fn the_typescript_types_are_current() {
         ($($root:ty),* $(,)?) => { $(all.visit::<$root>();)* };
     }
     with_all_they_use![
-        crate::api::admission::Caller,
+        route::admission::Caller,
         host::Effect,
         host::Event,
         host::Gate,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::view::Limits;
 use super::{Millis, SessionId};
 
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
@@ -22,6 +21,26 @@ pub enum Intent {
     Dismiss,
     Status,
     Debug,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Limits {
+    pub steps: Option<u64>,
+    pub tokens: Option<u64>,
+    pub until: Option<Millis>,
+    /// How the task is paused when a budget is used up.
+    pub strength: Strength,
+    pub breakpoints: Vec<Breakpoint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Breakpoint {
+    pub tool: String,
+    /// Empty holds every call of the tool.
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,10 +1,8 @@
 //! The types that cross a boundary. `cargo test` writes their TypeScript twins to `generated/types.ts`.
 
-pub mod admission;
 pub mod host;
 pub mod intent;
 pub mod outcome;
-pub mod route;
 pub mod service;
 pub mod view;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::intent::{Choice, Strength};
+use super::intent::{Choice, Limits, Strength};
 use super::{Millis, SessionId};
 
 /// One session with everything below it. A subagent has a view of its own.
@@ -249,26 +249,6 @@ pub struct FrozenCall {
     pub call: CallView,
     /// When DSH's timeout ends the command, on hosts where it does. It then counts as interrupted.
     pub expires_at: Option<Millis>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Limits {
-    pub steps: Option<u64>,
-    pub tokens: Option<u64>,
-    pub until: Option<Millis>,
-    /// How the task is paused when a budget is used up.
-    pub strength: Strength,
-    pub breakpoints: Vec<Breakpoint>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Breakpoint {
-    pub tool: String,
-    /// Empty holds every call of the tool.
-    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

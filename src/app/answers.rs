@@ -7,12 +7,11 @@ use super::App;
 use super::wait::{Channel, Done, Wait};
 use crate::api::SessionId;
 use crate::api::intent::{Intent, Target};
-use crate::api::route::{RouteAnswer, Snapshot};
 use crate::api::service::{Reply, TaskState};
 use crate::api::view::TaskView;
+use crate::route::{RouteAnswer, Snapshot};
 use crate::text::replies::{self, Account};
-use crate::text::status::{self, Reader};
-use crate::text::{Lang, mistakes};
+use crate::text::{Lang, Reader, mistakes, status};
 
 /// A snapshot lists this many tasks, and counts the rest.
 const LISTED_TASKS: usize = 500;

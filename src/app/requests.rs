@@ -9,13 +9,12 @@ use super::wait::{Channel, Done, Wait};
 use crate::api::host::Effect;
 use crate::api::intent::{Intent, Target};
 use crate::api::outcome::Outcome;
-use crate::api::route::{Action, RouteRequest, RouteTarget};
 use crate::api::service::{Listed, Reply, Status, TaskState};
 use crate::api::{SessionId, Ticket};
 use crate::grammar::{self, Command};
+use crate::route::{Action, RouteRequest, RouteTarget};
 use crate::settings::Patch;
-use crate::text::status::Reader;
-use crate::text::{Lang, mistakes, replies};
+use crate::text::{Lang, Reader, mistakes, replies};
 use crate::words;
 
 /// More sessions than any browser has tabs for.

@@ -1,9 +1,8 @@
 //! What an answer waits for, and where it goes.
 
-use crate::api::intent::{Intent, Target};
+use crate::api::intent::{Intent, Limits, Target};
 use crate::api::outcome::Outcome;
 use crate::api::service::Reply;
-use crate::api::view::Limits;
 use crate::api::{SessionId, Ticket};
 use crate::text::Lang;
 

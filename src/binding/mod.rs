@@ -14,12 +14,12 @@ use napi_derive::napi;
 
 use self::background::Finished;
 use self::bridge::{Answer, Bridge, Reviver, read};
-use crate::api::admission::{self, Caller};
 use crate::api::host::Verdict;
 use crate::api::to_json;
 use crate::app::Work;
 use crate::engine::Passage;
 use crate::grammar::Command;
+use crate::route::admission::{self, Caller};
 
 /// The plugin's core. `host/addon.ts` describes it for TypeScript.
 #[napi]

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::api::host::{Answer, Mail};
-use crate::api::intent::{Choice, Strength};
+use crate::api::intent::{Choice, Limits, Strength};
 use crate::api::outcome::Problem;
 use crate::api::service::ToolCall;
-use crate::api::view::{Cause, Limits};
+use crate::api::view::Cause;
 use crate::api::{Millis, SessionId};
 
 /// After a restart, a task carries on by itself only this soon. Later, the user may have moved on.

@@ -5,8 +5,7 @@ use chrono::{Local, TimeZone};
 use super::amounts::{self, Budget};
 use super::{Command, Mistake, Words, clock, keyword};
 use crate::api::Millis;
-use crate::api::intent::{Intent, Mode, PauseOptions, Reasoning, Strength};
-use crate::api::view::{Breakpoint, Limits};
+use crate::api::intent::{Breakpoint, Intent, Limits, Mode, PauseOptions, Reasoning, Strength};
 use crate::words;
 
 const BREAKPOINT_TEXT_LIMIT: usize = 1000;

@@ -1,6 +1,5 @@
 use super::*;
-use crate::api::intent::{Mode, PauseOptions, Strength};
-use crate::api::view::{Breakpoint, Limits};
+use crate::api::intent::{Breakpoint, Limits, Mode, PauseOptions, Strength};
 
 fn parse(command: Command, input: &str) -> Result<Parsed, Error> {
     super::parse(command, input, 1000)

@@ -1,7 +1,6 @@
 //! `/task-control debug`: what a bug report needs, with no text of the user's, the model's or a tool's in it.
 
-use super::lines;
-use super::status::Reader;
+use super::{Reader, lines};
 use crate::api::outcome::TraceEntry;
 use crate::api::view::TaskView;
 

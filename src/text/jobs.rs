@@ -1,7 +1,6 @@
 //! Sentences about background jobs.
 
-use super::status::Reader;
-use super::{Lang, counted, lines, span};
+use super::{Lang, Reader, counted, lines, span};
 use crate::api::intent::JobAction;
 use crate::api::service::Reply;
 use crate::api::view::{Job, LeftAlone, TaskView};

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::api::Millis;
+
 /// Formats a sentence in the given language.
 macro_rules! say {
     ($lang:expr, $en:literal, $zh:literal $(,)?) => {
@@ -34,6 +36,15 @@ impl Lang {
     pub fn of_system() -> Self {
         if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")) { Self::Zh } else { Self::En }
     }
+}
+
+/// Who the reply is for: how they type our commands, and in which language they read.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub lang: Lang,
+    /// `/`, or `/task-control ` where another plugin may own a short name.
+    pub prefix: &'static str,
+    pub now: Millis,
 }
 
 /// "1 call", "2 calls". Chinese needs no plural.

@@ -1,7 +1,6 @@
 //! The answers to commands.
 
-use super::status::{self, Reader};
-use super::{Lang, counted, debug, jobs, lines, mistakes, unattended};
+use super::{Lang, Reader, counted, debug, jobs, lines, mistakes, status, unattended};
 use crate::api::intent::Intent;
 use crate::api::outcome::{Outcome, Problem};
 use crate::api::service::Reply;

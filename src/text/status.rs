@@ -1,7 +1,6 @@
 //! Describes a task as it is now.
 
-use super::{Lang, counted, jobs, lines, span, unattended};
-use crate::api::Millis;
+use super::{Lang, Reader, counted, jobs, lines, span, unattended};
 use crate::api::intent::Choice;
 use crate::api::outcome::Problem;
 use crate::api::view::{
@@ -10,15 +9,6 @@ use crate::api::view::{
 use crate::words;
 
 const DETAIL_LIMIT: usize = 200;
-
-/// Who the reply is for: how they type our commands, and in which language they read.
-#[derive(Clone, Copy)]
-pub struct Reader {
-    pub lang: Lang,
-    /// `/`, or `/task-control ` where another plugin may own a short name.
-    pub prefix: &'static str,
-    pub now: Millis,
-}
 
 pub fn status(reader: Reader, view: &TaskView) -> String {
     let lang = reader.lang;

@@ -2,8 +2,7 @@
 
 use chrono::{Local, TimeZone};
 
-use super::status::Reader;
-use super::{Lang, counted, lines, span};
+use super::{Lang, Reader, counted, lines, span};
 use crate::api::view::{Cause, PauseView, Retry, TaskView, TimerBlock};
 use crate::words;
 

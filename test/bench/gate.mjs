@@ -22,10 +22,11 @@ export async function* gate() {
 
 async function measure({ limits = [] } = {}) {
   // Imported late, so that a fault in them costs this row only.
+  const { perform } = await import('../../host/effects.ts')
   const [{ Link }, { platform }] = await Promise.all([import('../../host/link.ts'), import('../../host/addon.ts')])
   const addon = createRequire(import.meta.url)(join(stagedPackage, 'dist/addon', `${platform()}.node`))
   const home = mkdtempSync(join(tmpdir(), 'dsh-bench-'))
-  const link = new Link(standInContext(), addon, { home, config: null })
+  const link = new Link(standInContext(), addon, { home, config: null }, perform)
   try {
     link.tell(AGENT, { loaded: { parent: null, inbox: [] } })
     link.tell(AGENT, { running: { owner: null } })

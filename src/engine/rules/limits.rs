@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use super::pause;
-use crate::api::intent::Strength;
+use crate::api::intent::{self, Strength};
 use crate::api::outcome::Outcome;
 use crate::api::service::ToolCall;
-use crate::api::view::{self, Cause};
+use crate::api::view::Cause;
 use crate::engine::io::Io;
 use crate::engine::record::Trigger;
 use crate::engine::state::call::Call;
 use crate::engine::state::task::Task;
 use crate::engine::state::tree::ROOT;
 
-pub fn add(task: &mut Task, added: &view::Limits, io: &mut Io) -> Outcome {
+pub fn add(task: &mut Task, added: &intent::Limits, io: &mut Io) -> Outcome {
     let outcome = task.limits.add(added, io.now);
     // Calls that are held already will not come to their first gate again.
     for index in task.tree.indices() {

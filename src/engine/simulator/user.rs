@@ -4,10 +4,10 @@ use super::World;
 use super::dsh::Tool;
 use crate::api::host::{Origin, Queue};
 use crate::api::intent::{
-    CancelOptions, Choice, Intent, JobAction, JobsRequest, Mode, PauseOptions, Reasoning, ResumeOptions, Strength,
+    Breakpoint, CancelOptions, Choice, Intent, JobAction, JobsRequest, Limits, Mode, PauseOptions, Reasoning,
+    ResumeOptions, Strength,
 };
 use crate::api::outcome::Outcome;
-use crate::api::view::{Breakpoint, Limits};
 
 impl World {
     /// What needs no plugin.

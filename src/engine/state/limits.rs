@@ -7,17 +7,16 @@ use serde_json::Value;
 
 use crate::api::Millis;
 use crate::api::host::Tokens;
-use crate::api::intent::Strength;
+use crate::api::intent::{self, Breakpoint, Strength};
 use crate::api::outcome::Outcome;
 use crate::api::service::ToolCall;
-use crate::api::view::{self, Breakpoint};
 use crate::engine::record::StoredLimits;
 
 const BREAKPOINT_LIMIT: usize = 200;
 
 #[derive(Default)]
 pub struct Limits {
-    left: view::Limits,
+    left: intent::Limits,
     /// As recorded, which is not after every step.
     stored: Option<StoredLimits>,
     /// The next call or request that starts pauses the task again.
@@ -42,11 +41,11 @@ impl Limits {
     }
 
     /// `None` when no limit is set.
-    pub fn left(&self) -> Option<&view::Limits> {
-        Some(&self.left).filter(|left| **left != view::Limits::default())
+    pub fn left(&self) -> Option<&intent::Limits> {
+        Some(&self.left).filter(|left| **left != intent::Limits::default())
     }
 
-    pub fn add(&mut self, added: &view::Limits, now: Millis) -> Outcome {
+    pub fn add(&mut self, added: &intent::Limits, now: Millis) -> Outcome {
         let left = &mut self.left;
         let new: Vec<_> = added.breakpoints.iter().filter(|it| !left.breakpoints.contains(it)).cloned().collect();
         if left.breakpoints.len() + new.len() > BREAKPOINT_LIMIT {
@@ -64,7 +63,7 @@ impl Limits {
 
     pub fn clear(&mut self) -> Outcome {
         self.stored = None;
-        Outcome::LimitsCleared { had_any: mem::take(&mut self.left) != view::Limits::default() }
+        Outcome::LimitsCleared { had_any: mem::take(&mut self.left) != intent::Limits::default() }
     }
 
     pub fn spend_step(&mut self) {
@@ -101,7 +100,7 @@ impl Limits {
 
     /// Removes the budgets that have run out, and returns how they pause the task.
     pub fn use_up(&mut self, now: Millis) -> Strength {
-        let view::Limits { steps, tokens, until, strength, .. } = &mut self.left;
+        let intent::Limits { steps, tokens, until, strength, .. } = &mut self.left;
         steps.take_if(|left| *left == 0);
         tokens.take_if(|left| *left == 0);
         until.take_if(|until| *until <= now);
@@ -150,21 +149,24 @@ fn unquoted(text: &str) -> Option<&str> {
 mod tests {
     use super::*;
 
-    fn with(added: view::Limits) -> Limits {
+    fn with(added: intent::Limits) -> Limits {
         let mut limits = Limits::default();
         assert_eq!(limits.add(&added, 100), Outcome::LimitsSet);
         limits
     }
 
-    fn before(text: &str) -> view::Limits {
-        view::Limits { breakpoints: vec![Breakpoint { tool: "bash".into(), text: text.into() }], ..Default::default() }
+    fn before(text: &str) -> intent::Limits {
+        intent::Limits {
+            breakpoints: vec![Breakpoint { tool: "bash".into(), text: text.into() }],
+            ..Default::default()
+        }
     }
 
     const ANSWER: Tokens = Tokens { input: 60.0, cache_write: 30.0, output: 10.0 };
 
     #[test]
     fn a_budget_is_used_once_and_takes_its_mode_with_it() {
-        let mut limits = with(view::Limits { tokens: Some(150), strength: Strength::Force, ..Default::default() });
+        let mut limits = with(intent::Limits { tokens: Some(150), strength: Strength::Force, ..Default::default() });
         limits.spend_tokens(ANSWER);
         assert!(!limits.is_spent());
         limits.spend_tokens(ANSWER);
@@ -175,14 +177,14 @@ mod tests {
 
     #[test]
     fn a_step_changes_nothing_that_is_stored() {
-        let mut limits = with(view::Limits { steps: Some(5), ..Default::default() });
+        let mut limits = with(intent::Limits { steps: Some(5), ..Default::default() });
         limits.spend_step();
         assert_eq!((limits.left().unwrap().steps, limits.stored().unwrap().left.steps), (Some(4), Some(5)));
     }
 
     #[test]
     fn after_a_crash_only_the_answers_since_the_record_are_counted() {
-        let mut limits = with(view::Limits { steps: Some(5), ..Default::default() });
+        let mut limits = with(intent::Limits { steps: Some(5), ..Default::default() });
         limits.count_logged_answers(&[(100, ANSWER), (101, ANSWER), (102, ANSWER)], 200);
         assert_eq!(limits.left().unwrap().steps, Some(3));
     }

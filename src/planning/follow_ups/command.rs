@@ -38,12 +38,13 @@ pub fn run(cx: Context, session: &str, input: &str) -> Result<String> {
         Some(path) => format!("{text}\n{}", set_aside(cx.lang, path)),
         None => text,
     };
-    let outcome = parse(cx.lang, input).map_err(|cause| text::misread(cx, &cause)).and_then(|order| match order {
-        Order::Act(action) => act(cx, session, action),
-        Order::List => list(cx, session),
-        Order::Remove(branch, consent) => removal::remove(cx, &task_on(cx, session, branch)?, consent),
-        Order::Restore(branch) => removal::restore(cx, &task_on(cx, session, branch)?),
-    });
+    let outcome =
+        parse(cx.lang, input).map_err(|cause| text::misread(cx, &cause, HINT)).and_then(|order| match order {
+            Order::Act(action) => act(cx, session, action),
+            Order::List => list(cx, session),
+            Order::Remove(branch, consent) => removal::remove(cx, &task_on(cx, session, branch)?, consent),
+            Order::Restore(branch) => removal::restore(cx, &task_on(cx, session, branch)?),
+        });
     // DSH 0.2 folds a command's reply away, so the page shows a refusal too.
     let show = |error: &String| drop(stored::change(cx, session, &mut |it| it.problem = Some(error.clone())));
     outcome.map(with_notice).map_err(with_notice).inspect_err(show)

@@ -8,7 +8,7 @@ use crate::planning::dsh::{Ask, Turn};
 use crate::planning::runs::{self, Launch};
 use crate::planning::{Context, Result};
 
-pub const PROMPT_LIMIT: usize = 100_000;
+const PROMPT_LIMIT: usize = 100_000;
 
 /// With no `id`, all of the turn's. One that fails keeps no other from starting.
 pub fn suggested(cx: Context, session: &str, turn: Option<u32>, id: Option<u32>) -> Result<String> {
@@ -34,7 +34,7 @@ pub fn suggested(cx: Context, session: &str, turn: Option<u32>, id: Option<u32>)
 /// The same words start a second task only once the first has ended.
 pub fn own_words(cx: Context, session: &str, prompt: &str) -> Result<String> {
     if prompt.is_empty() || prompt.len() > PROMPT_LIMIT {
-        return Err(text::bad_prompt(cx, prompt.is_empty()));
+        return Err(text::bad_prompt(cx, prompt.is_empty(), PROMPT_LIMIT));
     }
     let _one_at_a_time = stored::lock_suggestions(cx, session)?;
     let title = prompt.lines().next().unwrap_or(prompt).to_string();

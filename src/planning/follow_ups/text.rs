@@ -1,8 +1,6 @@
 //! What `/tasks` answers, and what the model is asked.
 
 use super::api::Suggestions;
-use super::command::HINT;
-use super::starting::PROMPT_LIMIT;
 use crate::api::Millis;
 use crate::model_text::Templates;
 use crate::planning::Context;
@@ -119,11 +117,11 @@ pub fn already_started(lang: Lang, title: &str) -> String {
     say!(lang, "\"{title}\" has been started already.", "“{title}”已经启动过了。")
 }
 
-pub fn bad_prompt(Context { lang, prefix, .. }: Context, is_empty: bool) -> String {
+pub fn bad_prompt(Context { lang, prefix, .. }: Context, is_empty: bool, limit: usize) -> String {
     if is_empty {
         say!(lang, "Say what the task is: {prefix}tasks new <prompt>", "请说明任务内容：{prefix}tasks new <提示词>")
     } else {
-        say!(lang, "The prompt is longer than {PROMPT_LIMIT} bytes.", "提示词长度超过 {PROMPT_LIMIT} 字节。")
+        say!(lang, "The prompt is longer than {limit} bytes.", "提示词长度超过 {limit} 字节。")
     }
 }
 
@@ -136,6 +134,6 @@ pub fn wrong_count(lang: Lang, verb: &str) -> String {
     say!(lang, "{verb:?} has too much or too little after it.", "{verb:?} 后面的内容过多或过少。")
 }
 
-pub fn misread(cx: Context, cause: &str) -> String {
-    mistakes::with_usage(cx.lang, cause, &format!("{}tasks", cx.prefix), HINT)
+pub fn misread(cx: Context, cause: &str, hint: &str) -> String {
+    mistakes::with_usage(cx.lang, cause, &format!("{}tasks", cx.prefix), hint)
 }

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { after } from 'node:test'
 import { loadAddon } from '../../../host/addon.ts'
+import { perform } from '../../../host/effects.ts'
 import { Link } from '../../../host/link.ts'
 import { newListing } from '../../../host/listing.ts'
 import { stagedPackage } from '../../../scripts/lib/paths.ts'
@@ -23,7 +24,7 @@ export class StandIn {
     const warn = (_format, text) => this.warnings.push(text)
     const logger = { warn, error: warn, info() {} }
     const context = { logger, agents: this.agents, get: () => undefined }
-    this.link = new Link(context, addon, { home, config })
+    this.link = new Link(context, addon, { home, config }, perform)
     const provide = (_name, service) => (this.service = service)
     this.link.core.provide({ provide }, this.link.subscribers.subscribe, newListing())
     this.service.subscribe(() => this.#changes.changed())

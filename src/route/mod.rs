@@ -1,13 +1,15 @@
 //! The body and the answer of `POST /api/task-control`.
 
+pub mod admission;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::intent::{CancelOptions, Choice, PauseOptions, ResumeOptions};
-use super::service::Reply;
-use super::view::TaskView;
-use super::{Millis, SessionId};
+use crate::api::intent::{CancelOptions, Choice, PauseOptions, ResumeOptions};
+use crate::api::service::Reply;
+use crate::api::view::TaskView;
+use crate::api::{Millis, SessionId};
 use crate::settings::Settings;
 use crate::text::Lang;
 
