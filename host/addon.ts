@@ -15,6 +15,9 @@ export interface Core {
   /** The environment variable that holds a command's mark. */
   readonly markVariable: string
   tell(agent: string, event: string): void
+  /** These two pull entries from `older`, as far back as they need. */
+  readLog(agent: string, since: number, older: () => string | undefined): void
+  rejoin(agent: string, older: () => string | undefined): void
   /** Null lets the agent pass. */
   gate(agent: string, gate: string): Verdict | Promise<Verdict> | null
   /** Returns the mark for a command that is about to start. */

@@ -4,7 +4,7 @@ import type { Effect, Query } from '../generated/types.ts'
 import { setGoalArmed } from './dsh/goals.ts'
 import { findQueued, lead, place } from './dsh/inbox.ts'
 import { killJob, peekOutput } from './dsh/jobs.ts'
-import { readLogTail } from './dsh/log.ts'
+import { entriesFromEnd } from './dsh/log.ts'
 import { ownMessage } from './dsh/messages.ts'
 import { loadAgent, storedSessionIds, toolNames } from './dsh/sessions.ts'
 import type { Agent, Context } from './dsh/types.ts'
@@ -87,7 +87,7 @@ function performOn(ctx: Context, link: Link, agent: Agent, effect: AgentEffect):
       return jobs && killJob(jobs, agent, effect.jobId, effect.note)
     }
     case 'readLog':
-      return link.tell(agent.id, { logRead: readLogTail(agent.session, effect.since) })
+      return link.core.readLog(agent.id, effect.since, entriesFromEnd(agent.session))
   }
 }
 

@@ -13,6 +13,7 @@ mod panics;
 mod planning;
 mod process;
 mod route;
+mod session_log;
 mod settings;
 mod store;
 mod text;

@@ -39,6 +39,7 @@ fn the_typescript_types_are_current() {
     }
     with_all_they_use![
         route::admission::Caller,
+        crate::session_log::Entry,
         host::Effect,
         host::Event,
         host::Gate,
@@ -55,7 +56,7 @@ fn the_typescript_types_are_current() {
         dsh::DshWorkspace,
         dsh::TaskFolder,
         dsh::SessionFacts,
-        dsh::Turn,
+        dsh::SaidPage,
         planning::Job,
         planning::PlanAnswer,
         planning::PlanRequest,

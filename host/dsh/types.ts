@@ -27,10 +27,11 @@ export interface Answer {
 }
 
 export interface TurnEnd {
+  turn: number
   reason: { kind: string; reason?: { kind: string } }
 }
 
-export type SessionEvent = { time: number; surfaceOp?: 'append' | object } & (
+export type SessionEvent = { seq: number; time: number; surfaceOp?: 'append' | object } & (
   | { type: 'turn/start' | 'llm/retry' }
   | { type: 'command/run'; data: { name: string } }
   | { type: 'approval/asked'; data: { id: string; callId?: string } }

@@ -1,6 +1,6 @@
 // Reports each agent's life: loaded, running, idle, gone.
 import { isGoalArmed } from '../dsh/goals.ts'
-import { readLastTurn } from '../dsh/log.ts'
+import { entriesFromEnd } from '../dsh/log.ts'
 import { toMail } from '../dsh/messages.ts'
 import { parentOf } from '../dsh/sessions.ts'
 import type { Agent, Context, Disposer } from '../dsh/types.ts'
@@ -68,6 +68,6 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
     link.guard(() => loaded(agent))
     goalChanged(agent)
     if (agent.status === 'running') running(agent)
-    link.guard(() => link.tell(agent.id, { rejoined: readLastTurn(agent.session) }))
+    link.guard(() => link.core.rejoin(agent.id, entriesFromEnd(agent.session)))
   }
 }

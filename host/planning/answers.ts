@@ -3,7 +3,7 @@ import type { Ask, SessionFacts } from '../../generated/types.ts'
 import { taskFolders } from '../dsh/planning/folders.ts'
 import { complete } from '../dsh/planning/models.ts'
 import { createSessionLike, discardSession, prompt } from '../dsh/planning/new-session.ts'
-import { readTurns } from '../dsh/planning/turns.ts'
+import { readSaid } from '../dsh/planning/turns.ts'
 import { dshOf, type FullAgent } from '../dsh/planning/types.ts'
 import { loadAgent } from '../dsh/sessions.ts'
 import type { Agent, Context } from '../dsh/types.ts'
@@ -29,8 +29,8 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
       return (dshOf(ctx).get('workspaceRegistry')?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }))
     case 'taskFolders':
       return taskFolders(ctx)
-    case 'turns':
-      return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars, ask.withOpen)
+    case 'said':
+      return readSaid((await agentOf(asker, ask.session)).session, ask.before)
     case 'complete':
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded)
     case 'createSession':

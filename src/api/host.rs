@@ -18,12 +18,14 @@ pub enum Event {
         inbox: Vec<Mail>,
     },
     /// The agent was there before the plugin. This is where its last turn stands.
+    #[serde(skip)]
     Rejoined {
         prompt: Option<Mail>,
         open_calls: Vec<(ToolCall, bool)>,
         ending: Ending,
     },
     /// The answer to `Effect::ReadLog`.
+    #[serde(skip)]
     LogRead(LogTail),
     LoadFailed {
         error: String,
@@ -243,9 +245,7 @@ pub enum Queue {
 }
 
 /// What the end of DSH's log says about a stored record.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default)]
 pub struct LogTail {
     pub delivered_messages: Vec<String>,
     /// Calls of the last step that have a result of their own.

@@ -6,6 +6,7 @@ mod log;
 mod planner;
 mod registration;
 
+use std::iter;
 use std::rc::Rc;
 
 use napi::bindgen_prelude::{Function, Object};
@@ -14,12 +15,13 @@ use napi_derive::napi;
 
 use self::background::Finished;
 use self::bridge::{Answer, Bridge, Reviver, read};
-use crate::api::host::Verdict;
-use crate::api::to_json;
+use crate::api::host::{Event, Verdict};
+use crate::api::{Millis, to_json};
 use crate::app::Work;
 use crate::engine::Passage;
 use crate::grammar::Command;
 use crate::route::admission::{self, Caller};
+use crate::session_log::{self, Logged};
 
 /// The plugin's core. `host/addon.ts` describes it for TypeScript.
 #[napi]
@@ -38,6 +40,19 @@ impl Core {
     pub fn tell(&self, env: &Env, agent: String, event: String) -> Result<()> {
         let event = read(&event)?;
         self.bridge.run(env, |app| app.event(&agent, event))
+    }
+
+    /// Answers `Effect::ReadLog`.
+    #[napi(catch_unwind)]
+    pub fn read_log(&self, env: &Env, agent: String, since: f64, older: OlderEntry) -> Result<()> {
+        let tail = pull_log(&older, |log| session_log::tail(log, since as Millis))?;
+        self.bridge.run(env, |app| app.event(&agent, Event::LogRead(tail)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn rejoin(&self, env: &Env, agent: String, older: OlderEntry) -> Result<()> {
+        let rejoined = pull_log(&older, |log| session_log::rejoin(log))?;
+        self.bridge.run(env, |app| app.event(&agent, rejoined))
     }
 
     #[napi(catch_unwind)]
@@ -174,4 +189,15 @@ impl Core {
     fn start<'env>(&self, env: &'env Env, work: Work) -> Result<Object<'env>> {
         background::start(env, &self.bridge.log, work)
     }
+}
+
+/// Gives the next entry back from a log's end, as JSON text.
+type OlderEntry<'env> = Function<'env, (), Option<String>>;
+
+/// What was made of a log that broke off is not returned.
+fn pull_log<T>(older: &OlderEntry, reader: impl FnOnce(&mut dyn Iterator<Item = Logged>) -> T) -> Result<T> {
+    let mut failure = None;
+    let next = || older.call(())?.as_deref().map(read).transpose();
+    let made = reader(&mut iter::from_fn(|| next().map_err(|error| failure = Some(error)).ok()?));
+    failure.map_or(Ok(made), Err)
 }

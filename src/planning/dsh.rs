@@ -21,10 +21,6 @@ impl Context<'_> {
     pub fn ask<Answer: DeserializeOwned>(self, ask: &Ask) -> Result<Answer> {
         serde_json::from_str(&self.dsh.ask(ask)?).map_err(|error| error.to_string())
     }
-
-    pub fn turns(self, session: &str, last: Option<u32>, chars: usize) -> Result<Vec<Turn>> {
-        self.ask(&Ask::Turns { session: session.into(), last, chars, with_open: false })
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,9 +33,8 @@ pub enum Ask {
     Workspaces,
     /// Answered with a list of `TaskFolder`, for open and closed sessions.
     TaskFolders,
-    /// Answered with a list of `Turn`, newest first: those that have ended, from `last` back until about `chars`
-    /// characters have been read. `with_open` puts what was said since the last of them first, as turn 0.
-    Turns { session: SessionId, last: Option<u32>, chars: usize, with_open: bool },
+    /// Answered with a `SaidPage`: the last, or the one that `before` names.
+    Said { session: SessionId, before: Option<u32> },
     /// One model call with no tools, answered with `Completed`.
     Complete(Completion),
     /// Answered with the id of a new session that has the preset, model and permissions of `like`.
@@ -100,30 +95,20 @@ pub struct DshWorkspace {
     pub title: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Turn {
-    pub number: u32,
-    pub ended_at: Millis,
-    /// DSH's word for why it ended, such as `completed`, `aborted` or `error`.
-    pub reason: String,
-    /// Oldest first.
-    pub lines: Vec<Line>,
+pub struct SaidPage {
+    pub newest_first: Vec<Said>,
+    /// Names the page before this one, if there may be one.
+    pub older: Option<u32>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TurnLine"))]
-#[serde(rename_all = "camelCase")]
-pub enum Line {
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Said {
     Prompt(String),
-    Answer(String),
-    /// A tool's name and the start of its arguments.
-    Call(String),
-}
-
-impl Line {
-    pub fn answer(&self) -> Option<&str> {
-        if let Self::Answer(text) = self { Some(text) } else { None }
-    }
+    Answer { text: String, calls: Vec<String> },
+    TurnEnd { number: u32, ended_at: Millis, reason: String },
 }

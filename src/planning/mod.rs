@@ -10,6 +10,7 @@ mod follow_ups;
 mod runs;
 mod storage;
 mod text;
+mod turns;
 mod workspace;
 
 use std::path::{Path, PathBuf};

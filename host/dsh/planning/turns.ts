@@ -1,40 +1,31 @@
-// Reads a session's last turns as text.
-import type { Turn, TurnLine } from '../../../generated/types.ts'
+// What was said in a session, as text.
+import type { Said, SaidPage } from '../../../generated/types.ts'
 import { newestFirst } from '../log.ts'
 import type { Block, Session, SessionEvent } from '../types.ts'
 
+const PAGE_SIZE = 64
 const CALL_LIMIT = 200
 
-/** The turns that have ended, from `last` back to where `chars` characters have been read. Newest first. */
-export function readTurns(session: Session, last: number | null, chars: number, withOpen: boolean): Turn[] {
-  const turns: Turn[] = withOpen ? [{ number: 0, endedAt: 0, reason: 'open', lines: [] }] : []
-  let room = chars
-  for (const event of newestFirst(session)) {
-    if (event.type === 'turn/end') {
-      const { turn: number, reason } = event.data as typeof event.data & { turn: number }
-      if (room <= 0) break
-      if (number <= (last ?? number)) turns.push({ number, endedAt: event.time, reason: reason.kind, lines: [] })
-    }
-    // Past the limit only the prompt is still looked for, which a digest begins with.
-    const turn = room > 0 || event.type === 'user/message' ? turns.at(-1) : undefined
-    for (const line of turn ? linesOf(event).toReversed() : []) {
-      turn?.lines.push(line)
-      room -= Object.values(line).join('').length
-    }
+export function readSaid(session: Session, before: number | null): SaidPage {
+  const page: Said[] = []
+  for (const event of newestFirst(session, before ?? undefined)) {
+    const said = saidIn(event)
+    if (said && page.push(said) === PAGE_SIZE) return { newestFirst: page, older: event.seq }
   }
-  return turns.map((turn) => ({ ...turn, lines: turn.lines.toReversed() }))
+  return { newestFirst: page, older: null }
 }
 
-function linesOf(event: SessionEvent): TurnLine[] {
-  if (event.type === 'user/message' && event.data.source.kind === 'user')
-    return [{ prompt: textOf(event.data.content) }]
-  if (event.type !== 'assistant/message') return []
+function saidIn(event: SessionEvent): Said | undefined {
+  if (event.type === 'turn/end') {
+    return { turnEnd: { number: event.data.turn, endedAt: event.time, reason: event.data.reason.kind } }
+  }
+  if (event.type === 'user/message' && event.data.source.kind === 'user') return { prompt: textOf(event.data.content) }
+  if (event.type !== 'assistant/message') return undefined
   const { content } = event.data.message
-  const answer = textOf(content)
   const calls = content
     .filter(({ type }) => type === 'tool-call')
-    .map((block) => ({ call: `${block.name} ${block.arguments?.slice(0, CALL_LIMIT)}` }))
-  return answer ? [{ answer }, ...calls] : calls
+    .map((block) => `${block.name} ${block.arguments?.slice(0, CALL_LIMIT)}`)
+  return { answer: { text: textOf(content), calls } }
 }
 
 function textOf(content: Block[]): string {

@@ -1,6 +1,6 @@
 //! A session's turns as text for a model, within a number of characters.
 
-use crate::planning::dsh::{Line, Turn};
+use crate::planning::turns::{Line, Turn};
 use crate::words;
 
 /// The newest lines that fit. No line takes more than half, so that a long answer leaves room for its prompt.

@@ -4,8 +4,8 @@ use super::api::Suggestion;
 use super::stored::{self, Started};
 use super::{conversation, text};
 use crate::api::SessionId;
-use crate::planning::dsh::{Ask, Turn};
 use crate::planning::runs::{self, Launch};
+use crate::planning::turns::Newest;
 use crate::planning::{Context, Result};
 
 const PROMPT_LIMIT: usize = 100_000;
@@ -50,8 +50,8 @@ pub fn own_words(cx: Context, session: &str, prompt: &str) -> Result<String> {
 fn start(cx: Context, session: &str, task: &Suggestion, turn: Option<u32>) -> Result<String> {
     let limit = cx.settings.follow_ups.max_input_chars;
     // The user's own words may be about what the session is doing right now.
-    let turns = Ask::Turns { session: session.into(), last: turn, chars: limit, with_open: turn.is_none() };
-    let conversation = conversation::recent(&cx.ask::<Vec<Turn>>(&turns)?, limit);
+    let turns = cx.turns(session, turn.map_or(Newest::Open, Newest::Number), limit)?;
+    let conversation = conversation::recent(&turns, limit);
     let Suggestion { title, prompt, branch, .. } = task;
     let launch = Launch { parent: session, title, prompt, branch, budget: None, previous: None };
     let mut link = |run: Option<&SessionId>| {

@@ -6,7 +6,8 @@ use std::time::Instant;
 use super::api::Suggestion;
 use super::{conversation, reading, stored, text};
 use crate::api::SessionId;
-use crate::planning::dsh::{Ask, Completed, Completion, Turn};
+use crate::planning::dsh::{Ask, Completed, Completion};
+use crate::planning::turns::{Newest, Turn};
 use crate::planning::{Context, Result};
 use crate::settings::SuggestionMode;
 
@@ -97,7 +98,7 @@ pub fn on_demand(cx: Context, session: &str, turn: Option<u32>) -> Result<String
 
 fn recent_turns(cx: Context, session: &str, last: Option<u32>) -> Result<Vec<Turn>> {
     let settings = &cx.settings.follow_ups;
-    cx.turns(session, last, settings.max_fork_chars.max(settings.max_input_chars))
+    cx.turns(session, last.map_or(Newest::Ended, Newest::Number), settings.max_fork_chars.max(settings.max_input_chars))
 }
 
 /// A fallback has only the time that the first call left.

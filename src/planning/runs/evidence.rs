@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use super::api::{Evidence, RunEnding};
 use super::{Run, announce, changes, load, path};
-use crate::planning::dsh::{Line, Turn};
 use crate::planning::storage::Loaded;
+use crate::planning::turns::{Line, Newest, Turn};
 use crate::planning::{Context, Result};
 use crate::store::millis;
 use crate::words;
@@ -22,7 +22,7 @@ pub fn note_end(cx: Context, session: &str, cancelled: bool) -> Result<bool> {
     let guard = cx.lock(&path)?;
     if let Loaded::Found(mut run) = cx.load_locked::<Run>(&path, &guard)?
         && !cx.dsh.activity(session)?.is_busy
-        && let Some(turn) = cx.turns(session, None, ANSWER_LIMIT)?.first()
+        && let Some(turn) = cx.turns(session, Newest::Ended, ANSWER_LIMIT)?.first()
     {
         run.evidence = Some(gather(&run, turn, cancelled));
         cx.store(&path, &run, &guard)?;

@@ -2,10 +2,10 @@
 
 use super::super::World;
 use super::super::coverage::Case;
-use super::log::Entry;
 use crate::api::host::{Answer, Event, Gate, Verdict};
 use crate::api::service::ToolCall;
 use crate::api::{Millis, SessionId, Ticket};
+use crate::session_log::Entry;
 
 /// How far something is with the gate in front of it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,9 +4,10 @@ use std::mem;
 
 use super::super::World;
 use super::super::coverage::Case;
-use super::log::{Entry, TOKENS};
+use super::log::TOKENS;
 use super::{CallPlace, FakeCall, Place, Wait};
 use crate::api::host::{Ending, Event, Failure, Gate, Queue, Verdict};
+use crate::session_log::Entry;
 
 impl World {
     /// Takes one agent one move further.
@@ -138,7 +139,7 @@ impl World {
         let agent = self.agent(id);
         // DSH makes none of the calls of an answer that was cut off.
         (agent.calls, agent.at) = (if is_cut_off { Vec::new() } else { calls }, Place::Calling);
-        self.log(id, Entry::Answer(tools.clone()));
+        self.log(id, Entry::Answer { calls: tools.clone(), tokens: TOKENS });
         self.tell(id, Event::Replied { calls: tools, tokens: TOKENS });
         if is_cut_off {
             self.agent(id).goal.disarm();
