@@ -1,4 +1,4 @@
-import type { Phase, TaskView } from '../generated/types.ts'
+import type { PendingCall, Phase, TaskView } from '../generated/types.ts'
 
 /** The phase, or that a running task retries, or how an idle one ended. */
 export type Status = Phase | 'retrying' | 'cancelled' | 'failed'
@@ -13,3 +13,5 @@ export function statusOf(task: TaskView | undefined): Status {
 }
 
 export const isBusy = (task: TaskView | undefined) => task !== undefined && task.phase !== 'idle'
+
+export const isUndecided = ({ choice }: PendingCall) => choice === null

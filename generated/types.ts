@@ -596,6 +596,10 @@ confirm?: boolean,
  */
 choice?: Choice,
 /**
+ * The `key` of each call that the user has seen. If given, `choice` covers no other.
+ */
+seen?: Array<string>,
+/**
  * By a call's `callId`, or by its `key` where two subagents use the same id.
  */
 choices?: { [key in string]: Choice },

@@ -1,4 +1,4 @@
-import type { Choice, PauseView, PendingCall, TaskView } from '../../generated/types.ts'
+import type { PauseView, TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useOutage, useServices, useText } from '../services.ts'
 import { Button } from '../ui/Button.tsx'
@@ -7,10 +7,9 @@ import { Icon } from '../ui/Icon.tsx'
 interface PauseActionsProps {
   task: TaskView
   pause: PauseView
-  choiceFor: (call: PendingCall) => Choice
 }
 
-export function PauseActions({ task: { sessionId, phase, can, calls }, pause, choiceFor }: PauseActionsProps) {
+export function PauseActions({ task: { sessionId, phase, can, calls }, pause }: PauseActionsProps) {
   const text = useText().bar
   const { link, sessions } = useServices()
   const outage = useOutage()
@@ -24,12 +23,12 @@ export function PauseActions({ task: { sessionId, phase, can, calls }, pause, ch
       )}
       {/* It stays through its step, so that the focus and the pointer are still on it for the next. */}
       {can.resume && (isPaused || pause.cause === 'step') && (
-        <Button title={text.stepHint} isEnabled={isPaused && !outage} onPress={() => actions.step(calls, choiceFor)}>
+        <Button title={text.stepHint} isEnabled={isPaused && !outage} onPress={() => actions.step(calls)}>
           {text.step}
         </Button>
       )}
       {can.resume && (
-        <Button look={isUndo ? 'plain' : 'primary'} isEnabled={!outage} onPress={() => actions.resume(calls, choiceFor)}>
+        <Button look={isUndo ? 'plain' : 'primary'} isEnabled={!outage} onPress={() => actions.resume(calls)}>
           {!isUndo && <Icon name="resume" />}
           {isUndo ? text.undo : text.resume}
         </Button>

@@ -1,5 +1,4 @@
-import { useState } from 'react'
-import type { Choice, PauseView, PendingCall, TaskView } from '../../generated/types.ts'
+import type { PauseView, TaskView } from '../../generated/types.ts'
 import { useOutage, useText } from '../services.ts'
 import { clip, formatTime } from '../text/format.ts'
 import type { Text } from '../text/index.ts'
@@ -17,14 +16,12 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
   const text = useText()
   const outage = useOutage()
   const trouble = useTrouble(task.sessionId)
-  const [choices, setChoices] = useState<ReadonlyMap<string, Choice>>(new Map())
-  const choiceFor = ({ key }: PendingCall) => choices.get(key) ?? 'rerun'
 
   return (
     <Bar
       status={task.phase === 'paused' ? 'paused' : 'pausing'}
       subtitle={text.bar.since(reasonFor(text, task, pause), formatTime(text, pause.since))}
-      actions={<PauseActions task={task} pause={pause} choiceFor={choiceFor} />}
+      actions={<PauseActions task={task} pause={pause} />}
     >
       <Warnings sentences={[outage, ...trouble]} />
       <CauseNote pause={pause} />
@@ -36,13 +33,7 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
         <ul className="tc-calls" tabIndex={task.calls.length > 0 ? undefined : 0}>
           {task.frozenCalls.map(({ call, expiresAt }) => <Call key={call.key} call={{ ...call, expiresAt }} />)}
           {task.calls.map((call) => (
-            <Call key={call.key} call={call}>
-              <ChoiceSwitch
-                call={call}
-                choice={choiceFor(call)}
-                onChange={(choice) => setChoices(new Map(choices).set(call.key, choice))}
-              />
-            </Call>
+            <Call key={call.key} call={call}><ChoiceSwitch sessionId={task.sessionId} call={call} /></Call>
           ))}
         </ul>
       )}

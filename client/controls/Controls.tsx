@@ -1,6 +1,7 @@
 import type { TaskView } from '../../generated/types.ts'
 import { taskActions } from '../link/task-actions.ts'
 import { useOutage, useServices, useText } from '../services.ts'
+import { isUndecided } from '../status.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { useMenu } from '../ui/use-menu.ts'
 import { PauseMenu } from './PauseMenu.tsx'
@@ -24,7 +25,7 @@ export function Controls({ sessionId, task, label, hasShortcut = false }: Contro
   const actions = taskActions(useServices().link, sessionId)
   const can = task && !outage ? task.can : NOTHING
   const calls = task?.calls ?? []
-  const isChoiceDue = can.resume && calls.length > 0
+  const isChoiceDue = can.resume && calls.some(isUndecided)
   const pauseMenu = useMenu(!outage)
   const resumeMenu = useMenu(isChoiceDue)
   const toggle = task?.pause ? 'resume' : 'pause'
@@ -54,7 +55,7 @@ export function Controls({ sessionId, task, label, hasShortcut = false }: Contro
         <ResumeMenu
           anchor={resumeMenu.anchor}
           calls={calls}
-          onResume={(choice) => actions.resume(calls, () => choice)}
+          onResume={(choice) => actions.resume(calls, choice)}
           onStep={() => actions.step(calls)}
           onClose={resumeMenu.close}
         />

@@ -2,6 +2,7 @@ import type { Action, Lang, Reply, Snapshot } from '../../generated/types.ts'
 import { hasConnectionToSpare } from '../dsh/connections.ts'
 import { type Observable, Store } from '../observable.ts'
 import { TEXTS } from '../text/index.ts'
+import { ChoiceQueue } from './choice-queue.ts'
 import { poll } from './poll.ts'
 import { post } from './route.ts'
 import { NOTHING_KNOWN, type Refusal, withSnapshot } from './state.ts'
@@ -17,6 +18,7 @@ type PollListener = (snapshot: Snapshot, isOwnPoll: boolean) => void
 /** A tab's one connection to the host, shared by all its components. */
 export class Link {
   readonly state = new Store(NOTHING_KNOWN)
+  #choices = new ChoiceQueue()
   #language: Observable<Lang>
   #pollsHidden: Observable<boolean>
   #pollListeners = new Set<PollListener>()
@@ -56,9 +58,21 @@ export class Link {
 
   /** Never rejects. */
   async send(action: Intent): Promise<Reply> {
+    if (action.op === 'choose') return this.#choices.add(action.choices, () => this.#post(action))
+    if (action.op === 'resume') {
+      await this.#choices.allAnswered()
+      const { target } = action
+      const tasks = [...this.state.get().tasks.values()]
+      const meant = tasks.filter(({ sessionId }) => target === 'all' || sessionId === target.sessionId)
+      if (this.#choices.takeLostSkips(meant)) return { ok: false, error: TEXTS[this.#language.get()].skipLost }
+    }
+    return this.#post(action)
+  }
+
+  async #post(action: Intent): Promise<Reply> {
     const lang = this.#language.get()
     const outcome = await post({ lang, action }, AbortSignal.timeout(ACTION_TIMEOUT_MS))
-    const noAnswer: Refusal = { ok: false, error: TEXTS[lang].noAnswer }
+    const noAnswer = { ok: false, error: TEXTS[lang].noAnswer } as const
     if ('outage' in outcome) return { ...noAnswer, error: outcome.outage.reason ?? noAnswer.error }
 
     const { reply, snapshot } = outcome.answer

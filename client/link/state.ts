@@ -1,7 +1,7 @@
-import type { Reply, Snapshot, TaskView } from '../../generated/types.ts'
+import type { Action, Reply, Snapshot, TaskView } from '../../generated/types.ts'
 import type { Outage } from './route.ts'
 
-export type Refusal = Extract<Reply, { ok: false }>
+export type Refusal = Extract<Reply, { ok: false }> & { op: Action['op'] }
 
 export interface LinkState {
   /** The newest seen. It outlasts an outage. */

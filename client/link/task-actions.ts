@@ -8,19 +8,20 @@ export function taskActions(link: Link, sessionId: string) {
   async function send(intent: Intent): Promise<void> {
     link.setRefusal(sessionId, null)
     const reply = await link.send(intent)
-    if (!reply.ok) link.setRefusal(sessionId, reply)
+    if (!reply.ok) link.setRefusal(sessionId, { ...reply, op: intent.op })
   }
 
-  /** Names each call on show and no other, so that a stale click cannot run one that the user has not seen. */
+  /** `choice` covers the calls on show that the host has no choice for, so a stale click runs nothing unseen. */
   function resumeWith(options: ResumeOptions) {
-    return (shown: PendingCall[] = [], choose: (call: PendingCall) => Choice = () => 'rerun') => {
-      const choices = Object.fromEntries(shown.map((call) => [call.key, choose(call)]))
-      void send({ op: 'resume', target, options: shown.length > 0 ? { ...options, choices } : options })
+    return (shown: PendingCall[] = [], choice: Choice = 'rerun') => {
+      const cover = { choice, seen: shown.map(({ key }) => key) }
+      void send({ op: 'resume', target, options: shown.length > 0 ? { ...options, ...cover } : options })
     }
   }
 
   return {
     pause: (options: PauseOptions = {}) => void send({ op: 'pause', target, options }),
+    choose: ({ key }: PendingCall, choice: Choice) => send({ op: 'choose', target, choices: { [key]: choice } }),
     resume: resumeWith({}),
     step: resumeWith({ step: true }),
     clearLimits: () => void send({ op: 'command', sessionId, input: 'pause clear' }),

@@ -4,7 +4,7 @@ import { RetryProgress } from '../bar/RetryBar.tsx'
 import { useTrouble } from '../bar/use-trouble.ts'
 import { WaitingFor } from '../bar/WaitingFor.tsx'
 import { useText } from '../services.ts'
-import { statusOf } from '../status.ts'
+import { isUndecided, statusOf } from '../status.ts'
 import { clip, formatTime, joinFacts } from '../text/format.ts'
 import { Warnings } from '../ui/Note.tsx'
 
@@ -14,11 +14,12 @@ export function TaskFacts({ task }: { task: TaskView }) {
   const { sessionId, pause, calls, retry, failure, cancelled } = task
   const trouble = useTrouble(sessionId)
   const phase = text.phase[statusOf(task)]
+  const undecided = calls.filter(isUndecided).length
   const facts = joinFacts(
     task.parentId !== null && text.overview.subagent,
     pause ? text.bar.since(phase, formatTime(text, pause.since)) : phase,
     pause && pause.cause !== 'user' && pause.owner === sessionId && text.causes[pause.cause].name,
-    calls.length > 0 && text.calls.due(calls.length),
+    undecided > 0 && text.calls.due(undecided),
     cancelled && cancelled.killed.length > 0 && text.cancelled.killed(cancelled.killed.length),
   )
 

@@ -12,6 +12,9 @@ export const en = {
   unreachable: 'Cannot reach DSH. Reconnecting…',
   noAnswer: 'DSH did not answer. Check the task before you try again.',
   callsChanged: 'Other calls are waiting now. Look at them, then resume again.',
+  choiceLost: (why: string) => `Your choice was not stored. ${why}`,
+  callGone: 'That call is no longer waiting.',
+  skipLost: 'Nothing was resumed, since your Skip was not stored. Choose it again, or resume again to run the call.',
   boardTab: 'Board',
   dismiss: 'Dismiss',
 
@@ -52,6 +55,7 @@ export const en = {
     badKey: { name: 'API key refused', advice: 'Correct the key in DSH’s settings, then resume.' },
     noBalance: { name: 'Balance used up', advice: 'Top up the account, then resume.' },
     repetition: { name: 'Repeating itself', advice: 'The same call gave the same result ten times in a row.' },
+    fault: { name: 'A fault in Task Control', advice: 'No held call was run. You can resume or cancel.' },
   },
 
   forms: {
@@ -124,6 +128,7 @@ export const en = {
     skip: 'Skip',
     stay: 'Stay paused',
     choiceFor: (call: string) => `On resume: ${call}`,
+    chosen: { rerun: 'You chose to run it, and that stands.', skip: 'You chose to skip it, and that stands.' },
     due: (n: number) => `${count(n, 'call')} to run or skip`,
     runHint: 'Resumes with the model’s own arguments.',
     skipHint: 'Resumes, and tells the model what you skipped.',
@@ -153,6 +158,7 @@ export const en = {
       call: (call: string) => call,
       program: (call: string) => `the program ${call}`,
       killedCall: (call: string) => `${call} (told to stop)`,
+      cleanUp: () => 'a killed command to clean up',
       freezing: (call: string) => `${call} (being frozen)`,
       unfreezable: (call: string) => `${call} (cannot be frozen)`,
       externalSubagent: () => 'an external subagent',

@@ -31,7 +31,8 @@ export function briefCall({ name, purpose, detail }: CallView): string {
 }
 
 /** The host's own sentence for a missing choice says what to type, which is no help beside buttons. */
-export function explainRefusal(text: Text, { error, needConfirmation }: Refusal): string {
+export function explainRefusal(text: Text, { op, error, needConfirmation }: Refusal): string {
+  if (op === 'choose') return text.choiceLost(needConfirmation ? text.callGone : error)
   return needConfirmation ? text.callsChanged : error
 }
 

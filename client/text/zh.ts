@@ -11,6 +11,9 @@ export const zh: Text = {
   unreachable: '无法连接 DSH，正在重新连接…',
   noAnswer: 'DSH 没有响应。请先确认任务状态，再重试。',
   callsChanged: '等待中的调用已有变化，请查看后再恢复。',
+  choiceLost: (why) => `你的选择未能保存。${why}`,
+  callGone: '该调用已不在等待中。',
+  skipLost: '“跳过”未能保存，因此没有恢复。请重新选择；若再次恢复，该调用将会运行。',
   boardTab: '看板',
   dismiss: '关闭提示',
 
@@ -51,6 +54,7 @@ export const zh: Text = {
     badKey: { name: 'API 密钥被拒绝', advice: '请在 DSH 的设置中修正密钥，然后恢复。' },
     noBalance: { name: '余额不足', advice: '请充值，然后恢复。' },
     repetition: { name: '陷入重复', advice: '同一调用连续十次返回相同结果。' },
+    fault: { name: '任务控制发生内部错误', advice: '搁置的调用均未运行，你可以恢复或取消。' },
   },
 
   forms: {
@@ -123,6 +127,7 @@ export const zh: Text = {
     skip: '跳过',
     stay: '保持暂停',
     choiceFor: (call) => `恢复时如何处理：${call}`,
+    chosen: { rerun: '你已选择运行，此选择保持不变。', skip: '你已选择跳过，此选择保持不变。' },
     due: (n) => `${n} 个调用待选择运行或跳过`,
     runHint: '按模型原本的参数运行，然后继续。',
     skipHint: '告知模型你跳过了哪些调用，然后继续。',
@@ -152,6 +157,7 @@ export const zh: Text = {
       call: (call) => call,
       program: (call) => `程序 ${call}`,
       killedCall: (call) => `${call}（已要求停止）`,
+      cleanUp: () => '被终止的命令完成清理',
       freezing: (call) => `${call}（正在冻结）`,
       unfreezable: (call) => `${call}（无法冻结）`,
       externalSubagent: () => '外部子代理',

@@ -5,14 +5,16 @@ interface SegmentsProps<Value> {
   /** Each value with its words. */
   options: [Value, string][]
   value: Value
+  /** The value is asked for, and not yet stored. */
+  isBusy?: boolean
   onChange: (value: Value) => void
 }
 
 /** One of a few values, all on show. */
-export function Segments<Value extends string>({ label, options, value, onChange }: SegmentsProps<Value>) {
+export function Segments<Value extends string>({ label, options, value, isBusy, onChange }: SegmentsProps<Value>) {
   const name = useId()
   return (
-    <div className="tc-switch" role="radiogroup" aria-label={label}>
+    <div className="tc-switch" role="radiogroup" aria-label={label} aria-busy={isBusy}>
       {options.map(([option, words]) => (
         <label key={option} data-checked={option === value}>
           <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />

@@ -83,6 +83,8 @@ pub struct ResumeOptions {
     pub confirm: Option<bool>,
     /// For every call that has no choice yet, and that `choices` does not name.
     pub choice: Option<Choice>,
+    /// The `key` of each call that the user has seen. If given, `choice` covers no other.
+    pub seen: Option<Vec<String>>,
     /// By a call's `callId`, or by its `key` where two subagents use the same id.
     pub choices: Option<BTreeMap<String, Choice>>,
     /// Runs one call or one model step, then pauses again.

@@ -144,7 +144,7 @@ fn simple(command: Command, given: &Words) -> Result<Intent, Mistake> {
             confirm: given.pick([("confirm", true)]),
             choice: given.pick([("rerun", Choice::Rerun), ("skip", Choice::Skip)]),
             step: given.pick([("step", true)]),
-            choices: None,
+            ..ResumeOptions::default()
         }),
         Command::Cancel => Intent::Cancel(CancelOptions { clear: given.pick([("clear", true)]) }),
         _ if given.has("debug") => Intent::Debug,

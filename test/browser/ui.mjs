@@ -64,7 +64,7 @@ class Ui {
   }
 
   menuItem(label) {
-    return this.page.getByRole('menu').locator('button').filter({ has: this.page.getByText(new RegExp(`^${label}`)) })
+    return this.page.getByRole('menu').locator('button').filter({ has: this.page.getByText(new RegExp(`^${label}(?![a-z])`)) })
   }
 
   async press(...keys) {

@@ -14,8 +14,10 @@ use crate::engine::state::tree::ROOT;
 /// For a person or a plugin, who sees the calls.
 pub fn ask(task: &mut Task, top: usize, options: &ResumeOptions, io: &Io) -> Outcome {
     let confirmed = (options.confirm == Some(true) && options.choices.is_none()).then_some(Choice::Rerun);
-    let plan = ResumePlan { cover: options.choice.or(confirmed), ..ResumePlan::default() };
-    release(task, top, options, plan.cover, plan, io)
+    let cover = options.choice.or(confirmed);
+    // The plan's cover is for calls that only DSH's log will show, which nobody has seen.
+    let plan = ResumePlan { cover: cover.filter(|_| options.seen.is_none()), ..ResumePlan::default() };
+    release(task, top, options, cover, plan, io)
 }
 
 /// With nobody looking at the calls: never an archived session, and never over a call that needs a person.
@@ -56,8 +58,11 @@ fn release(
         Ok(named) => named,
         Err(refusal) => return refusal,
     };
-    let chosen =
-        calls.iter().zip(&named).map(|(&(index, at), named)| named.or(task.tree[index].calls[at].choice()).or(cover));
+    let chosen = calls.iter().zip(&named).map(|(&(index, at), named)| {
+        let call = &task.tree[index].calls[at];
+        let is_seen = options.seen.as_ref().is_none_or(|seen| seen.contains(&call.key(task.tree.id(index))));
+        named.or(call.choice()).or(cover.filter(|_| is_seen))
+    });
     let Some(chosen) = chosen.collect::<Option<Vec<_>>>() else { return Outcome::NeedsChoice };
 
     choices::store_named(task, &calls, &named);
