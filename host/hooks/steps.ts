@@ -26,7 +26,8 @@ export function* gateSteps(ctx: Context, link: Link): Iterable<Disposer> {
       signal.throwIfAborted()
       if (verdict.kind === 'redirect') {
         for (const message of takeForStep(agent, verdict.messageId)) {
-          messages.push(message)
+          // A step from before the plugin may hold the original of a copy that the record put back.
+          if (!messages.some(({ id }) => id === message.id)) messages.push(message)
           link.tell(agent.id, { claimed: { id: message.id } })
         }
       }

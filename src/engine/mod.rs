@@ -79,7 +79,9 @@ impl Engine {
     }
 
     pub fn gate(&mut self, agent: &str, gate: Gate) -> Passage {
-        let passage = self.update(agent, Reach::Routine, |task, index, io| {
+        // A rejection has to be on disk, since DSH logs it only after the calls before it.
+        let reach = if matches!(gate, Gate::Answer { .. }) { Reach::Notable } else { Reach::Routine };
+        let passage = self.update(agent, reach, |task, index, io| {
             task.trace.note(io.now, index, TraceKind::Gate, (&gate).into());
             gates::arrive(task, index, gate, io)
         });

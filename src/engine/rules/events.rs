@@ -69,12 +69,7 @@ pub fn apply(task: &mut Task, index: usize, event: Event, io: &mut Io) {
             agent.set_title(&label);
             agent.turn.enter(Activity::External, io.now);
         }
-        Event::Rejoined { prompt, open_calls, ending } => {
-            rejoined(agent, prompt, open_calls, ending, io);
-            if let Some(parent) = task.tree.parent(index) {
-                task.tree[parent].calls.iter_mut().for_each(Call::suspect_delegation);
-            }
-        }
+        Event::Rejoined { prompt, open_calls, ending } => rejoined(agent, prompt, open_calls, ending, io),
         Event::Output { call_id, output } => failures::take_output(task, index, &call_id, output, io),
         Event::Running { owner } => running(task, index, owner, io),
         Event::TurnStarted => {
@@ -155,10 +150,11 @@ fn idle(task: &mut Task, index: usize, io: &mut Io) {
     let (was_open, is_paused) = (task.tree[index].turn.is_open(), task.tree.is_paused(index));
     let has_worked = was_open || (task.tree.will_report(index) && is_paused);
     // A turn can be aborted unheard: before its first gate, or before the plugin was loaded.
-    if was_open && is_paused {
+    let had_waited_under_pause = index == ROOT && task.inbox_copy.is_kept() && task.tree[ROOT].mailbox.is_before_gate();
+    if was_open && (is_paused || had_waited_under_pause) {
         let (id, agent) = task.tree.entry(index);
         agent.mailbox.put_back_claimed(id, io);
-        if !agent.mailbox.is_empty() {
+        if is_paused && !agent.mailbox.is_empty() {
             agent.turn.expect(Expected::Wake, id, io);
         }
     }

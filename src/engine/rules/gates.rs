@@ -110,6 +110,7 @@ fn pass_step(task: &mut Task, index: usize, io: &mut Io) -> Option<Verdict> {
     }
     let (id, agent) = task.tree.entry(index);
     agent.turn.enter(Activity::Preparing, io.now);
+    agent.mailbox.pass_gate();
     agent.goal.start_step(id, io);
     Some(agent.turn.send_redirect().map_or(Verdict::Pass, |message_id| Verdict::Redirect { message_id }))
 }
@@ -129,7 +130,10 @@ fn pass_call(task: &mut Task, index: usize, at: usize, io: &mut Io) -> Option<Ve
     }
     let call = &mut task.tree[index].calls[at];
     let was_running = call.is_running();
-    let verdict = call.pass(io)?;
+    let Some(verdict) = call.pass(io) else {
+        limits::pause_for_unseen_breakpoint(task, index, at, io);
+        return None;
+    };
     if call.is_running() && !was_running {
         limits::note_work_started(task, io);
     }

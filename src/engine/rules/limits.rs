@@ -70,6 +70,15 @@ pub fn check_breakpoints(task: &mut Task, index: usize, at: usize, io: &mut Io) 
     }
 }
 
+/// A call that waited for its approval was offered with no resume, and nothing but a pause can offer it.
+pub fn pause_for_unseen_breakpoint(task: &mut Task, index: usize, at: usize, io: &mut Io) {
+    let call = &task.tree[index].calls[at];
+    if call.is_at_breakpoint() && task.tree[ROOT].pause().is_none() {
+        let trigger = Trigger::new(Cause::Breakpoint, &call.tool().name);
+        pause::ask_for(task, trigger, Strength::SafeWait, io);
+    }
+}
+
 /// Tracks a program's inner call if a breakpoint or a pause holds it, and returns its place among the calls.
 pub fn check_inner_call(task: &mut Task, index: usize, tool: ToolCall, program: String, io: &mut Io) -> Option<usize> {
     if io.closed || !(task.limits.breakpoint_for(&tool).is_some() || task.tree.is_under_resting_hold(index)) {

@@ -67,7 +67,7 @@ pub fn enforce(task: &mut Task, index: usize, io: &mut Io) {
         }
         Activity::External if kills => agent.end_turn(id, true, io),
         Activity::Calling => {
-            for call in agent.calls.iter_mut().filter(|call| call.is_working()) {
+            for call in agent.calls.iter_mut().filter(|call| call.can_be_killed()) {
                 // A frozen call will not end by itself, so it gets no moment to.
                 let is_forced = kills || (kill_at.is_some() && task.signals.has_frozen(call));
                 if is_forced || task.signals.expiry(call).is_some_and(|at| at <= io.now) {

@@ -46,7 +46,7 @@ fn awaited_in(task: &Task, index: usize) -> Vec<Awaited> {
 
 /// A call that only waits for something else is at rest, and that other thing is awaited in its place.
 fn is_at_rest(task: &Task, index: usize, call: &Call) -> bool {
-    let will_be_killed = || task.tree.pauses_over(index).any(|(_, pause)| pause.kill_at().is_some());
+    let will_be_killed = || call.can_be_killed() && task.tree.pauses_over(index).any(|(_, it)| it.kill_at().is_some());
     let waits_for_held_work = || {
         task.signals.has_frozen(call) || waits_for_frozen_job(task, index, call) || is_held_program(task, index, call)
     };

@@ -189,6 +189,15 @@ pub fn file_of(write: &Write, written_at: u64) -> Option<Stored> {
     write.record.clone().map(|record| Stored { record, written_at, problem: None })
 }
 
+pub fn names_as_frozen(stored: &Stored, mark: &str) -> bool {
+    stored.record.commands.iter().any(|command| command.mark == mark && command.suspended)
+}
+
+/// Until DSH's log is read, these count as interrupted.
+pub fn recorded_calls(stored: &Stored) -> Vec<String> {
+    stored.record.pause.iter().flat_map(|pause| &pause.calls).map(|it| it.call.call_id.clone()).collect()
+}
+
 pub fn comes_back_paused(stored: &Stored) -> bool {
     stored.record.pause.is_some() || stored.record.running.is_some()
 }

@@ -94,6 +94,7 @@ impl World {
     pub fn start_plugin(&mut self) {
         self.trace(|| "the plugin starts".into());
         self.plugin = Some(Plugin::new(&self.settings));
+        self.excuse_what_a_step_took_before_the_plugin();
         self.report_archive();
         let mut live = self.agent_ids();
         live.retain(|id| self.agents[id].loaded && self.agents[id].at != Place::External);

@@ -65,6 +65,8 @@ struct Run {
     /// When DSH's timeout kills its command.
     expires_at: Option<Millis>,
     subagents: Subagents,
+    /// No hook of ours is around its body, so we can neither stop it nor hold its result.
+    predates_plugin: bool,
 }
 
 /// Force leaves a call that waits for a subagent alone, and stops that one's calls instead.
@@ -127,6 +129,10 @@ impl Call {
     pub fn already_running(tool: Arc<ToolCall>, now: Millis) -> Self {
         let mut call = Self::planned(tool, now);
         call.start(now);
+        // Nothing says which call started a subagent, so every call that could have waits for it.
+        let could_delegate = call.is_program() || DELEGATING_TOOLS.contains(&call.tool.name.as_str());
+        let subagents = if could_delegate { Subagents::Any } else { Subagents::None };
+        call.stage = Stage::Running(Run { subagents, predates_plugin: true, ..Run::default() });
         call
     }
 
@@ -212,6 +218,10 @@ impl Call {
     /// Whether it does something itself, rather than wait for a person or a subagent.
     pub fn is_working(&self) -> bool {
         self.is_running() && self.question.is_none() && !self.waits_for_subagent()
+    }
+
+    pub fn can_be_killed(&self) -> bool {
+        self.is_working() && self.run().is_some_and(|run| !run.predates_plugin)
     }
 
     pub fn waits_for_subagent(&self) -> bool {
@@ -403,12 +413,6 @@ impl Call {
         if let Some(run) = self.run_mut().filter(|run| run.subagents == Subagents::None) {
             run.subagents = Subagents::Known;
         }
-    }
-
-    /// Nothing says which call started a subagent from before the plugin, so every call that could have waits for it.
-    pub fn suspect_delegation(&mut self) {
-        let could_have = self.is_program() || DELEGATING_TOOLS.contains(&self.tool.name.as_str());
-        self.run_mut().into_iter().filter(|_| could_have).for_each(|run| run.subagents = Subagents::Any);
     }
 
     /// It stands before its body. One from before the plugin counted as running, since DSH logs it before its approval.

@@ -54,6 +54,10 @@ impl InboxCopy {
         if let Self::Unchecked(unchecked) = self { Some(unchecked) } else { None }
     }
 
+    pub fn is_kept(&self) -> bool {
+        matches!(self, Self::Kept)
+    }
+
     pub fn is_cleared(&self) -> bool {
         self.as_unchecked().is_some_and(|unchecked| unchecked.is_cleared)
     }

@@ -10,9 +10,19 @@ use crate::engine::io::Io;
 pub struct Mailbox {
     /// Taken for a step. Until they are logged, no file of DSH's has them.
     claimed: Vec<Arc<Mail>>,
-    claimed_are_logged: bool,
+    claim: Claim,
     next_step: Vec<Arc<Mail>>,
     next_turn: Vec<Arc<Mail>>,
+}
+
+/// How far the step is that took the claimed messages.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Claim {
+    #[default]
+    BeforeGate,
+    /// Another plugin may still reject it, and its messages with it.
+    PastGate,
+    Logged,
 }
 
 impl Mailbox {
@@ -38,7 +48,7 @@ impl Mailbox {
 
     pub fn claim(&mut self, id: &str) -> Option<Arc<Mail>> {
         let mail = self.remove(id)?;
-        if self.claimed_are_logged {
+        if self.claim == Claim::Logged {
             self.forget_claimed();
         }
         self.claimed.push(mail.clone());
@@ -47,7 +57,19 @@ impl Mailbox {
 
     /// DSH logs a step's messages together, so one stands for all.
     pub fn note_logged(&mut self, id: &str) {
-        self.claimed_are_logged |= self.has_claimed(id);
+        if self.has_claimed(id) {
+            self.claim = Claim::Logged;
+        }
+    }
+
+    pub fn pass_gate(&mut self) {
+        if self.claim == Claim::BeforeGate {
+            self.claim = Claim::PastGate;
+        }
+    }
+
+    pub fn is_before_gate(&self) -> bool {
+        self.claim == Claim::BeforeGate
     }
 
     pub fn has_claimed(&self, id: &str) -> bool {
@@ -56,7 +78,7 @@ impl Mailbox {
 
     pub fn forget_claimed(&mut self) {
         self.claimed.clear();
-        self.claimed_are_logged = false;
+        self.claim = Claim::BeforeGate;
     }
 
     /// When put back, they go along with the next message instead of being a turn after it.
@@ -70,7 +92,7 @@ impl Mailbox {
 
     /// Returns unlogged messages to the head of the inbox, since the turn that took them ends.
     pub fn put_back_claimed(&mut self, agent: &str, io: &mut Io) {
-        if self.claimed_are_logged {
+        if self.claim == Claim::Logged {
             return;
         }
         for mail in mem::take(&mut self.claimed).into_iter().rev().filter(|mail| is_kept(mail)) {
@@ -113,7 +135,7 @@ impl Mailbox {
 
     /// The messages that the model has yet to see, in order.
     pub fn waiting(&self) -> impl Iterator<Item = &Arc<Mail>> {
-        let claimed = self.claimed.iter().filter(|_| !self.claimed_are_logged);
+        let claimed = self.claimed.iter().filter(|_| self.claim != Claim::Logged);
         claimed.chain(&self.next_step).chain(&self.next_turn).filter(|mail| is_kept(mail))
     }
 

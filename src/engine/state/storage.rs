@@ -92,7 +92,7 @@ impl Storage {
         if problem.is_none() {
             self.file = File::of(write.record.as_ref());
         }
-        let matters = self.file != File::Absent || File::of(self.record()) == File::SaysPaused;
+        let matters = self.file != File::Absent || File::of(self.record()) == File::SaysPaused || self.record().is_some_and(names_frozen);
         self.retry_at = (matters && matches!(problem, Some(Problem::NotSaved { .. }))).then_some(now + WRITE_RETRY);
         std::mem::replace(&mut self.write_problem, problem) != self.write_problem && self.write_problem.is_some()
     }
@@ -124,11 +124,16 @@ impl Storage {
 
     /// A failed write that the user would lose something by.
     pub fn problem(&self) -> Option<&Problem> {
-        let is_kept = |record: &Record| record.pause.is_some() || record.limits.is_some();
+        let is_kept = |record: &Record| record.pause.is_some() || record.limits.is_some() || names_frozen(record);
         self.write_problem
             .as_ref()
             .filter(|_| self.file == File::SaysPaused || self.record.as_ref().is_some_and(is_kept))
     }
+}
+
+/// Without that on disk, a crash would leave the command stopped for ever.
+fn names_frozen(record: &Record) -> bool {
+    record.commands.iter().any(|command| command.suspended)
 }
 
 impl File {

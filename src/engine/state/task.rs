@@ -116,7 +116,7 @@ impl Task {
                 && !agent.jobs.any_running()
                 && !agent.calls.iter().any(|call| call.is_at_gate() || call.is_being_killed())
         });
-        are_plain && !matches!(self.inbox_copy, InboxCopy::Kept) && self.signals.is_empty()
+        are_plain && !self.inbox_copy.is_kept() && self.signals.is_empty()
     }
 
     /// Nothing is left to remember.
@@ -133,6 +133,8 @@ impl Task {
         let root = &self.tree[ROOT];
         let is_opening = self.inbox_copy.is_cleared() || self.parked.as_ref().is_some_and(Parked::is_opening);
         let is_timed = root.pause().is_some_and(|pause| pause.causes().timer().is_some());
-        !root.is_loaded && !self.is_waking() && !is_opening && !is_timed && !self.is_busy_with_processes()
+        // The host that keeps a command frozen is the one that thaws it when it stops.
+        let has_processes = self.is_busy_with_processes() || !self.signals.is_empty();
+        !root.is_loaded && !self.is_waking() && !is_opening && !is_timed && !has_processes
     }
 }

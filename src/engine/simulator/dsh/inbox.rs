@@ -55,7 +55,9 @@ impl World {
         let agent = self.agent(id);
         let mut taken: Vec<_> = agent.inbox.extract_if(.., |mail| mail.queue == Queue::NextStep).collect();
         taken.extend(agent.inbox.extract_if(.., |mail| Some(&mail.id) == also.as_ref()));
-        agent.claimed.extend(taken.clone());
+        let is_new = |mail: &&Mail| agent.claimed.iter().all(|claimed| claimed.id != mail.id);
+        let new: Vec<_> = taken.iter().filter(is_new).cloned().collect();
+        agent.claimed.extend(new);
         for mail in taken {
             self.tell(id, Event::Claimed { id: mail.id });
         }

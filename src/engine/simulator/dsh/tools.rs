@@ -69,7 +69,7 @@ impl World {
     pub fn advance_body(&mut self, id: &str, at: usize, call: &FakeCall) -> Option<CallPlace> {
         let is_stopped = call.killed || call.timed_out || self.agent(id).aborted;
         let is_frozen = self.is_frozen(call.mark.as_ref());
-        let mut may_repeat = call.killed;
+        let mut may_repeat = false;
         match call.tool {
             Work if !is_stopped && call.deadline.is_some_and(|deadline| deadline <= self.now) => {
                 if self.version == Version::V02 {
@@ -101,7 +101,7 @@ impl World {
             _ => {}
         }
         self.agent(id).calls[at].wait = Wait::NotAsked;
-        self.note_call_ended(&call.id, may_repeat);
+        self.note_call_ended(&call.id, may_repeat || self.agents[id].calls[at].killed);
         if is_stopped || self.agents[id].calls[at].timed_out {
             self.note_call_stopped(&call.id, false);
         }

@@ -1,7 +1,7 @@
 //! A control does no harm: nothing runs that the user refused, only what was stopped is ended, nothing runs twice at
 //! once, and "safe to close" is true.
 
-use super::super::World;
+use super::super::{World, plugin};
 use super::super::coverage::Case;
 use super::super::dsh::{CallPlace, Tool};
 use crate::api::view::Phase;
@@ -69,7 +69,14 @@ impl World {
                 self.ledger.must_stay_frozen.insert(mark.clone(), process.root.clone());
             }
             process.is_watched = false;
+            // A freeze does not wait for a full disk. The user was told that it is not saved, and thaws it by hand.
+            let is_recorded = self.disk.read(&process.root).is_some_and(|file| plugin::names_as_frozen(&file, mark));
+            if !is_recorded && self.disk.last_write_failed(&process.root) {
+                process.is_frozen = false;
+            }
         }
+        let files = self.roots.iter().filter_map(|root| self.disk.read(root));
+        self.ledger.stopped_calls.extend(files.flat_map(|file| plugin::recorded_calls(&file)).collect::<Vec<_>>());
     }
 
     /// The user or DSH has done something to the task, which may rightly thaw it.

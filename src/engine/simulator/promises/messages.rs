@@ -84,6 +84,13 @@ impl World {
         }
     }
 
+    /// No hook tells a starting plugin what a step has taken from the inbox and has yet to log.
+    pub fn excuse_what_a_step_took_before_the_plugin(&mut self) {
+        for root in self.roots.clone() {
+            self.restand(&root, &[Standing::Owed], Standing::LostByDsh, |world, id| world.is_claimed(&root, id));
+        }
+    }
+
     /// The plugin has stopped without being able to write down what DSH had dropped before.
     pub(super) fn excuse_what_was_never_saved(&mut self, root: &str) {
         let dropped = |world: &Self, id: &str| !world.is_queued(root, id) && !world.is_claimed(root, id);

@@ -3,7 +3,7 @@
 use super::super::World;
 use super::super::coverage::Case;
 use super::super::dsh::{CallPlace, FakeAgent, FakeCall, Place, Tool};
-use crate::api::view::Phase;
+use crate::api::view::{Awaited, Phase};
 
 impl World {
     /// A pause that has not landed waits for a program, and so does not hold the subagents of that.
@@ -64,10 +64,18 @@ impl World {
         for id in self.agents.keys() {
             let phase = self.view(id).map(|view| view.phase);
             let is_owed = self.ledger.paused.contains(id);
-            assert!(
-                phase == Some(Phase::Paused) || !(is_owed || phase == Some(Phase::Pausing)),
-                "the pause of {id} never landed"
-            );
+            let is_due = (is_owed || phase == Some(Phase::Pausing)) && !self.lineage(id).iter().any(|it| self.waits_only_for_unheard_ends(it));
+            assert!(phase == Some(Phase::Paused) || !is_due, "the pause of {id} never landed");
         }
+    }
+
+    /// DSH logs results in order. Behind a held call, nothing tells of the end of one that started before the plugin.
+    fn waits_only_for_unheard_ends(&self, id: &str) -> bool {
+        let has_ended_unheard = |awaited: &Awaited| {
+            let is_it = |call: &&FakeCall| awaited.call.as_ref().is_some_and(|it| it.call_id == call.id);
+            let call = self.agents[&awaited.session_id].calls.iter().find(is_it);
+            call.is_some_and(|call| matches!(call.at, CallPlace::Done { .. }) && !self.still_hears(call.wrapped_by))
+        };
+        self.view(id).is_some_and(|view| !view.waiting_for.is_empty() && view.waiting_for.iter().all(has_ended_unheard))
     }
 }

@@ -4,7 +4,16 @@ use super::super::World;
 use super::super::coverage::Case;
 use super::super::dsh::{CallPlace, FakeCall, Tool};
 use crate::api::SessionId;
-use crate::api::view::Phase;
+use crate::api::intent::Strength;
+use crate::api::view::{Cause, Phase, TaskView};
+
+/// A budget that ran out while DSH was off has yet to freeze what outlived it, and then lands again.
+fn freezes_for_a_budget(view: &TaskView) -> bool {
+    view.pause.as_ref().is_some_and(|pause| {
+        let mut causes = pause.other_causes.iter().map(|other| other.cause).chain([pause.cause]);
+        pause.strength >= Strength::Freeze && causes.any(|cause| cause == Cause::Budget)
+    })
+}
 
 impl World {
     pub(super) fn check_storage(&self, root: &str) {
@@ -104,8 +113,8 @@ impl World {
     pub fn check_survival(&mut self) {
         for root in std::mem::take(&mut self.ledger.to_survive) {
             self.coverage.saw(&Case::Survived);
-            let is_paused = self.view(&root).is_some_and(|view| view.phase == Phase::Paused);
-            assert!(is_paused, "the pause of {root} did not survive");
+            let is_paused = |view: &TaskView| view.phase == Phase::Paused || freezes_for_a_budget(view);
+            assert!(self.view(&root).is_some_and(is_paused), "the pause of {root} did not survive");
             self.ledger.paused.insert(root);
         }
     }
