@@ -9,7 +9,7 @@ use crate::api::outcome::TraceKind;
 use crate::api::view::Cause;
 use crate::engine::io::Io;
 use crate::engine::record::Trigger;
-use crate::engine::state::agent::Agent;
+use crate::engine::state::agent::{Agent, Sleep};
 use crate::engine::state::inbox_copy::InboxCopy;
 use crate::engine::state::task::Task;
 use crate::engine::state::tree::ROOT;
@@ -20,7 +20,10 @@ pub fn contain(task: &mut Task, detail: &str, io: &mut Io) {
     task.trace.note(io.now, ROOT, TraceKind::Event, "Fault");
     let was_shown_paused = task.shown.iter().any(|view| view.pause.is_some());
     let has_limit = task.limits.left().is_some() || task.limits.is_stepping();
-    let is_guarded = task.tree.has_hold() || was_shown_paused || (has_limit && task.tree.agents().any(Agent::will_work));
+    let will_work = task.tree.agents().any(Agent::will_work);
+    // Resuming a parked task would start again what the user has cancelled.
+    let is_cancelled = task.tree[ROOT].sleep != Sleep::Awake && !will_work && !task.is_parked();
+    let is_guarded = ((task.tree.has_hold() || was_shown_paused) && !is_cancelled) || (has_limit && will_work);
     if !is_guarded || !task.storage.is_ours() {
         return;
     }

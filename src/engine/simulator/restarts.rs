@@ -4,6 +4,7 @@ use super::World;
 use super::dsh::Place;
 use super::plugin::Plugin;
 use super::processes::Signals;
+use crate::api::SessionId;
 use crate::api::host::Event;
 
 const ROUNDS_TO_WIND_DOWN: usize = 30;
@@ -39,10 +40,7 @@ impl World {
         let paused = self.paused_roots();
         self.note_unload();
         let ended = self.close_plugin(false);
-        for _ in 0..ROUNDS_TO_WIND_DOWN {
-            self.turn_signals();
-            ended.iter().for_each(|id| self.advance(id));
-        }
+        self.wind_down(&ended);
         self.finish_last_work();
         self.drop_plugin(&paused);
         self.release_every_gate();
@@ -55,7 +53,18 @@ impl World {
     pub fn fault(&mut self, agent: &str) {
         self.trace(|| format!("a fault in {agent}"));
         self.note_fault(&self.root_of(agent));
+        let root = self.root_of(agent);
         self.report_fault(agent);
+        if self.view(&root).is_some_and(|view| view.pause.is_some()) {
+            self.wind_down(&self.below(&root));
+        }
+    }
+
+    fn wind_down(&mut self, agents: &[SessionId]) {
+        for _ in 0..ROUNDS_TO_WIND_DOWN {
+            self.turn_signals();
+            agents.iter().for_each(|id| self.advance(id));
+        }
     }
 
     fn finish_last_work(&mut self) {

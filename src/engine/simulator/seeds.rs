@@ -7,9 +7,7 @@ use super::World;
 use super::coverage::Coverage;
 
 const RUNS: u64 = 3000;
-/// Each once found a fault. They name other runs as soon as the model draws its numbers differently.
-const KEPT: &[u64] = &[];
-const FAILURES_SHOWN: usize = 400;
+const FAILURES_SHOWN: usize = 10;
 
 /// Makes one in `share` of the runs. Returns what they reached, unless one run is replayed.
 pub fn run_each(share: u64, run: fn(&mut World)) -> Option<Coverage> {
@@ -20,7 +18,7 @@ pub fn run_each(share: u64, run: fn(&mut World)) -> Option<Coverage> {
     }
     let (mut coverage, mut failed) = (Coverage::default(), Vec::new());
     let runs = number("SIMULATOR_RUNS").unwrap_or(RUNS) / share;
-    for seed in (0..runs).chain(KEPT.iter().copied().filter(|&seed| seed >= runs)) {
+    for seed in 0..runs {
         let mut world = World::new(seed, false);
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| run(&mut world))) {
             let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

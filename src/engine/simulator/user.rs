@@ -44,7 +44,7 @@ impl World {
             39 => return self.crash(),
             40 => return self.shut_down(),
             41 => return self.unload(),
-            42 if self.random.bool() => return self.crash(),
+            42 if self.random.bool() => return self.freeze_and_walk_away(),
             42 | 43 => return self.close_or_delete_session(),
             44 => Intent::Limit(Limits { steps: Some(self.random.u64(1..4)), tokens: Some(300), ..Limits::default() }),
             45 => Intent::Limit(Limits {
@@ -86,6 +86,26 @@ impl World {
         }
         self.note_command(target, intent, &outcome, before.as_ref());
         self.perform_effects();
+    }
+
+    /// Single moves seldom leave a freeze alone for long enough to meet a timeout or a crash.
+    fn freeze_and_walk_away(&mut self) {
+        let busy = self.processes.values().find(|process| process.is_watched).map(|process| process.root.clone());
+        let root = busy.unwrap_or_else(|| self.any_root());
+        self.command(
+            &root,
+            &Intent::Pause(PauseOptions { mode: Some(Mode::Freeze), ..PauseOptions::default() }),
+            false,
+        );
+        (0..8).for_each(|_| self.do_background_work());
+        self.follow_releases();
+        self.check_promises();
+        if self.random.bool() {
+            self.crash();
+        } else {
+            self.now += 1000;
+            self.below(&root).iter().for_each(|id| self.advance(id));
+        }
     }
 
     fn archive_or_restore(&mut self) {

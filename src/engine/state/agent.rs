@@ -120,6 +120,11 @@ impl Agent {
         self.jobs.any_running() && self.sleep == Sleep::Awake
     }
 
+    /// They wait until the person's message is answered, unless a call that the user chose to run may need them.
+    pub fn holds_subagents_for_redirect(&self) -> bool {
+        self.turn.is_redirected() && !self.calls.iter().any(Call::is_running)
+    }
+
     /// The pause of this very agent.
     pub fn pause(&self) -> Option<&Pause> {
         self.hold.pause()

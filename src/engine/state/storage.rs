@@ -92,7 +92,9 @@ impl Storage {
         if problem.is_none() {
             self.file = File::of(write.record.as_ref());
         }
-        let matters = self.file != File::Absent || File::of(self.record()) == File::SaysPaused || self.record().is_some_and(names_frozen);
+        let matters = self.file != File::Absent
+            || File::of(self.record()) == File::SaysPaused
+            || self.record().is_some_and(names_frozen);
         self.retry_at = (matters && matches!(problem, Some(Problem::NotSaved { .. }))).then_some(now + WRITE_RETRY);
         std::mem::replace(&mut self.write_problem, problem) != self.write_problem && self.write_problem.is_some()
     }

@@ -143,7 +143,7 @@ impl Tree {
     }
 
     pub fn gates_closed(&self, index: usize) -> bool {
-        self.reach(index).any(|i| self[i].hold.closes_gates() || (i != index && self[i].turn.is_redirected()))
+        self.reach(index).any(|i| self[i].hold.closes_gates() || (i != index && self[i].holds_subagents_for_redirect()))
             || self.is_under_resting_hold(index)
     }
 

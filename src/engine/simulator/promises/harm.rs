@@ -1,9 +1,9 @@
 //! A control does no harm: nothing runs that the user refused, only what was stopped is ended, nothing runs twice at
 //! once, and "safe to close" is true.
 
-use super::super::{World, plugin};
 use super::super::coverage::Case;
 use super::super::dsh::{CallPlace, Tool};
+use super::super::{World, plugin};
 use crate::api::view::Phase;
 use crate::engine::{Order, Signal};
 

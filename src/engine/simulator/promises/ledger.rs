@@ -84,7 +84,8 @@ impl World {
                 self.forget_pauses_below(target);
                 let calls = self.below(target).into_iter().flat_map(|id| &self.agents[&id].calls);
                 // One that started before the plugin counts as running until DSH logs its result.
-                let unheard: Vec<_> = calls.filter(|call| !self.still_hears(call.wrapped_by)).map(|call| call.id.clone()).collect();
+                let unheard: Vec<_> =
+                    calls.filter(|call| !self.still_hears(call.wrapped_by)).map(|call| call.id.clone()).collect();
                 self.ledger.stopped_calls.extend(unheard);
                 // A session that is not open has no job or subagent that could wake it.
                 self.ledger.cancelled.extend((target == root && self.agents[target].loaded).then_some(root));

@@ -64,7 +64,8 @@ impl World {
         for id in self.agents.keys() {
             let phase = self.view(id).map(|view| view.phase);
             let is_owed = self.ledger.paused.contains(id);
-            let is_due = (is_owed || phase == Some(Phase::Pausing)) && !self.lineage(id).iter().any(|it| self.waits_only_for_unheard_ends(it));
+            let is_due = (is_owed || phase == Some(Phase::Pausing))
+                && !self.lineage(id).iter().any(|it| self.waits_only_for_unheard_ends(it));
             assert!(phase == Some(Phase::Paused) || !is_due, "the pause of {id} never landed");
         }
     }
