@@ -42,7 +42,7 @@ detail: string,
  */
 detailOmitted: number, };
 
-export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "taskFolders" } | { "kind": "turns", session: string, last: number | null, chars: number, withOpen: boolean, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
+export type Ask = { "kind": "session", session: string, } | { "kind": "workspaces" } | { "kind": "taskFolders" } | { "kind": "said", session: string, before: number | null, } | { "kind": "complete" } & Completion | { "kind": "createSession", like: string, cwd: string, title: string, } | { "kind": "prompt", session: string, text: string, background: string, } | { "kind": "discard", session: string, };
 
 /**
  * As a URL has them.
@@ -367,7 +367,7 @@ export type Gate = "step" | "request" | { "failure": Failure } | { "inner": { ca
 /**
  * Something that happened to one agent.
  */
-export type HostEvent = { "loaded": { parent: string | null, inbox: Array<Mail>, } } | { "rejoined": { prompt: Mail | null, openCalls: Array<[ToolCall, boolean]>, ending: Ending, } } | { "logRead": LogTail } | { "loadFailed": { error: string, } } | { "externalStarted": { parent: string, label: string, } } | "gone" | "deleted" | { "running": { owner: string | null, } } | "turnStarted" | "idle" | { "aborted": { disposed: boolean, } } | { "failed": { message: string, } } | { "goal": { armed: boolean, } } | "goalPaused" | { "jobs": Array<JobInfo> } | { "jobStarted": { jobId: string, mark: string, } } | { "inserted": { mail: Mail, index: number, } } | { "claimed": { id: string, } } | { "discarded": { id: string, } } | { "messageLogged": { id: string, } } | { "replied": { calls: Array<ToolCall>, tokens: Tokens, } } | "cutOff" | "backingOff" | { "asking": { callId: string, } } | { "output": { callId: string, output: string, } } | { "resultLogged": { callId: string, } } | { "tick": { at: number, } } | { "caughtUp": { ticket: number, } };
+export type HostEvent = { "loaded": { parent: string | null, inbox: Array<Mail>, } } | { "loadFailed": { error: string, } } | { "externalStarted": { parent: string, label: string, } } | "gone" | "deleted" | { "running": { owner: string | null, } } | "turnStarted" | "idle" | { "aborted": { disposed: boolean, } } | { "failed": { message: string, } } | { "goal": { armed: boolean, } } | "goalPaused" | { "jobs": Array<JobInfo> } | { "jobStarted": { jobId: string, mark: string, } } | { "inserted": { mail: Mail, index: number, } } | { "claimed": { id: string, } } | { "discarded": { id: string, } } | { "messageLogged": { id: string, } } | { "replied": { calls: Array<ToolCall>, tokens: Tokens, } } | "cutOff" | "backingOff" | { "asking": { callId: string, } } | { "output": { callId: string, output: string, } } | { "resultLogged": { callId: string, } } | { "tick": { at: number, } } | { "caughtUp": { ticket: number, } };
 
 export type Job = { frozen: boolean, canFreeze: boolean,
 /**
@@ -414,30 +414,7 @@ strength: Strength, breakpoints: Array<Breakpoint>, };
  */
 export type Listed = number | Array<TaskState>;
 
-/**
- * What the end of DSH's log says about a stored record.
- */
-export type LogTail = { deliveredMessages: Array<string>,
-/**
- * Calls of the last step that have a result of their own.
- */
-finishedCalls: Array<string>,
-/**
- * When the latest turn that the model answered in began.
- */
-answeredTurnAt: number | null,
-/**
- * Calls of the last step that have none, and whether each had started.
- */
-openCalls: Array<[ToolCall, boolean]>,
-/**
- * How the last turn ended.
- */
-ending: Ending, lastActivityAt: number, lastResultAt: number,
-/**
- * When each answer came, and the tokens that it used.
- */
-answers: Array<[number, Tokens]>, };
+export type LogEntry = "turnStart" | { "message": Mail } | { "answer": { calls: Array<ToolCall>, tokens: Tokens, } } | { "call": string } | { "result": { callId: string, standsIn: boolean | null, } } | { "turnEnd": Ending };
 
 /**
  * A message in an agent's inbox.
@@ -453,6 +430,13 @@ text: string,
 json: string, };
 
 export type Mode = "safe" | "freeze" | "force";
+
+/**
+ * It is in every snapshot for as long as it holds, so a page shows those that the one before did not have.
+ */
+export type Notice = { sessionId: string, event: NoticeEvent, };
+
+export type NoticeEvent = { "kind": "paused", at: number, cause: Cause, detail: string, } | { "kind": "recovered", at: number, } | { "kind": "failed", detail: string, };
 
 export type Origin = "person" | "prompt" | "notice" | "goalRound" | "own" | "other";
 
@@ -662,6 +646,14 @@ notes: Array<string>,
  */
 evidence: Evidence | null, };
 
+export type Said = { "prompt": string } | { "answer": { text: string, calls: Array<string>, } } | { "turnEnd": { number: number, endedAt: number, reason: string, } };
+
+export type SaidPage = { newestFirst: Array<Said>,
+/**
+ * Names the page before this one, if there may be one.
+ */
+older: number | null, };
+
 export type SessionFacts = { cwd: string, };
 
 export type Settings = { defaultMode: Mode, safeReasoning: Reasoning,
@@ -686,6 +678,10 @@ now: number,
  * Newest task first, each followed by its subagents. A session that is not here is idle.
  */
 tasks: Array<TaskView>,
+/**
+ * What of those tasks is worth a notification.
+ */
+notices: Array<Notice>,
 /**
  * How many older tasks were left out.
  */
@@ -951,18 +947,6 @@ export type ToolCall = { name: string,
  * JSON text, as the model wrote it.
  */
 arguments: string, callId: string, };
-
-export type Turn = { number: number, endedAt: number,
-/**
- * DSH's word for why it ended, such as `completed`, `aborted` or `error`.
- */
-reason: string,
-/**
- * Oldest first.
- */
-lines: Array<TurnLine>, };
-
-export type TurnLine = { "prompt": string } | { "answer": string } | { "call": string };
 
 export type Verdict = { "kind": "pass" } | { "kind": "report" } | { "kind": "skip", reason: string, } | { "kind": "rerun" } | { "kind": "redirect", messageId: string, };
 

@@ -29,6 +29,7 @@ export function Call({ call, children }: { call: AnyCall; children?: ReactNode }
             </Button>
           </p>
         )}
+        {'process' in call && call.process && <p className="tc-hint">{text.process[call.process]}</p>}
         {'expiresAt' in call && call.expiresAt !== null && (
           <p className="tc-hint"><Countdown to={call.expiresAt} say={text.expires} /></p>
         )}

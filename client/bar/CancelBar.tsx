@@ -37,7 +37,7 @@ export function CancelBar({ task, report }: { task: TaskView; report: CancelRepo
         </Note>
       )}
       {droppedMessages > 0 && <Note>{text.cancelled.dropped(droppedMessages)}</Note>}
-      <JobsNote jobs={task.jobs} />
+      <JobsNote task={task} />
     </Bar>
   )
 }

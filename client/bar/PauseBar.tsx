@@ -8,7 +8,7 @@ import { Call } from './Call.tsx'
 import { ChoiceSwitch } from './ChoiceSwitch.tsx'
 import { JobsNote } from './JobsNote.tsx'
 import { PauseActions } from './PauseActions.tsx'
-import { CauseNote, TimerNote } from './PauseNotes.tsx'
+import { AnswerNotes, CauseNotes, TimerNote } from './PauseNotes.tsx'
 import { useTrouble } from './use-trouble.ts'
 import { WaitingFor } from './WaitingFor.tsx'
 
@@ -24,8 +24,8 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
       actions={<PauseActions task={task} pause={pause} />}
     >
       <Warnings sentences={[outage, ...trouble]} />
-      <CauseNote pause={pause} />
-      {pause.resumesAt !== null && <TimerNote resumesAt={pause.resumesAt} calls={task.calls} />}
+      <CauseNotes pause={pause} />
+      <TimerNote pause={pause} />
       {task.waitingFor.length > 0 && <WaitingFor task={task} />}
       {task.calls.length > 1 && <Note>{text.calls.due(task.calls.length)}</Note>}
       {task.calls.length + task.frozenCalls.length > 0 && (
@@ -41,8 +41,9 @@ export function PauseBar({ task, pause }: { task: TaskView; pause: PauseView }) 
       {pause.redirecting && <Note>{text.bar.redirecting}</Note>}
       {pause.restarted && <Note>{text.bar.restarted}</Note>}
       {task.awaitsUser && <Note>{text.bar.awaitsUser}</Note>}
+      <AnswerNotes answers={task.answers} />
       {task.waitingMessages > 0 && <Note>{text.bar.waitingMessages(task.waitingMessages)}</Note>}
-      <JobsNote jobs={task.jobs} />
+      <JobsNote task={task} />
       {pause.safeToClose && <Note icon="check">{text.bar.safeToClose}</Note>}
     </Bar>
   )

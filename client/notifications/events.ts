@@ -1,37 +1,34 @@
-import type { Snapshot, TaskView } from '../../generated/types.ts'
+import type { Notice, NoticeEvent, Snapshot } from '../../generated/types.ts'
 import { clip } from '../text/format.ts'
 import type { Text } from '../text/index.ts'
 
-export interface TaskEvent {
-  task: TaskView
-  /** The same in every tab. */
-  key: string
-  sentence: string
+type Seen = Pick<Snapshot, 'now' | 'tasks' | 'notices'>
+
+export const NOTHING_SEEN: Seen = { now: 0, tasks: [], notices: [] }
+
+/** The host's notices that have come up between two snapshots. */
+export function noticesBetween(before: Seen, after: Snapshot): Notice[] {
+  const earlier = new Set(before.notices.map((notice) => JSON.stringify(notice)))
+  const wasListed = new Set(before.tasks.map(({ sessionId }) => sessionId))
+  // An old task can enter the list too: the host reads stored ones late, and cuts a long list.
+  const isOld = ({ sessionId, event }: Notice) => 'at' in event && event.at < before.now && !wasListed.has(sessionId)
+  return after.notices.filter((notice) => !earlier.has(JSON.stringify(notice)) && !isOld(notice))
 }
 
-/** What has happened by itself between two snapshots. */
-export function eventsBetween(text: Text, before: Pick<Snapshot, 'now' | 'tasks'>, after: Snapshot): TaskEvent[] {
-  const earlier = new Map(before.tasks.map((task) => [task.sessionId, task]))
+/** The same in every tab. */
+export function keyOf({ sessionId, event }: Notice, { version }: Snapshot): string {
+  return `${sessionId} ${event.kind} ${'at' in event ? event.at : version}`
+}
 
-  return after.tasks.filter(({ parentId }) => parentId === null).flatMap((task) => {
-    const { sessionId, phase, pause, recoveredAt, failure } = task
-    const was = earlier.get(sessionId)
-    // An old task can enter the list too: the host reads stored ones late, and cuts a long list.
-    const isNews = (at: number) => was !== undefined || at >= before.now
-    const events: TaskEvent[] = []
-    const add = (key: string, sentence: string) => events.push({ task, key: `${sessionId} ${key}`, sentence })
-
-    if (phase === 'paused' && pause && pause.cause !== 'user' && pause.cause !== 'step' && isNews(pause.since)) {
-      const isKnown = was?.phase === 'paused' && was.pause?.since === pause.since && was.pause.cause === pause.cause
-      const why = text.notices.paused(text.causes[pause.cause].name)
-      if (!isKnown) add(`paused ${pause.since}`, `${why}\n${clip(pause.detail, 200)}`.trim())
+export function sentenceFor(text: Text, event: NoticeEvent): string {
+  switch (event.kind) {
+    case 'paused': {
+      const why = event.cause === 'user' ? text.phase.paused : text.causes[event.cause].name
+      return `${text.notices.paused(why)}\n${clip(event.detail, 200)}`.trim()
     }
-    if (recoveredAt !== null && recoveredAt !== was?.recoveredAt && isNews(recoveredAt)) {
-      add(`recovered ${recoveredAt}`, text.notices.recovered)
-    }
-    if (failure !== null && failure !== was?.failure) {
-      add(`failed ${after.version}`, text.notices.failed(clip(failure, 200)))
-    }
-    return events
-  })
+    case 'recovered':
+      return text.notices.recovered
+    case 'failed':
+      return text.notices.failed(clip(event.detail, 200))
+  }
 }

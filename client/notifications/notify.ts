@@ -2,7 +2,7 @@ import type { Snapshot } from '../../generated/types.ts'
 import { isOlder } from '../link/state.ts'
 import type { Services } from '../services.ts'
 import { TEXTS } from '../text/index.ts'
-import { eventsBetween } from './events.ts'
+import { keyOf, NOTHING_SEEN, noticesBetween, sentenceFor } from './events.ts'
 import { notificationSwitch } from './switch.ts'
 
 /** Every tab follows the polls, so that any can take over. Only the one that polled notifies. */
@@ -17,14 +17,16 @@ export function notifyOfEvents({ language, link, sessions }: Services): () => vo
     last = snapshot
 
     const text = TEXTS[language.get()]
-    const events = eventsBetween(text, before ?? { now: 0, tasks: [] }, snapshot).filter(({ key }) => !known.has(key))
-    for (const { key } of events) known.add(key)
+    const notices = noticesBetween(before ?? NOTHING_SEEN, snapshot).filter((it) => !known.has(keyOf(it, snapshot)))
+    for (const notice of notices) known.add(keyOf(notice, snapshot))
     if (!before || !isOwnPoll || !notificationSwitch.get()) return
 
-    for (const { task: { sessionId, title }, key, sentence } of events) {
+    for (const notice of notices) {
+      const { sessionId, event } = notice
+      const title = snapshot.tasks.find((task) => task.sessionId === sessionId)?.title
       const heading = sessions.titleOf(sessionId) || title || text.untitled
       // While the poll changes hands two tabs may see one event. The browser shows a tag once.
-      show(heading, { body: sentence, tag: key }, () => sessions.open(sessionId))
+      show(heading, { body: sentenceFor(text, event), tag: keyOf(notice, snapshot) }, () => sessions.open(sessionId))
     }
   })
 }

@@ -15,7 +15,7 @@ export function JobRow({ sessionId, job }: { sessionId: string; job: Job }) {
   const labelId = useId()
   const [output, setOutput] = useState<Reply | null>(null)
   const [error, setError] = useState<string | null>(null)
-  const { id, label, status, startedAt, finishedAt, frozen, canFreeze } = job
+  const { id, label, status, startedAt, finishedAt, frozen, canFreeze, leftover } = job
   const statuses: Record<string, string | undefined> = text.jobs.status
   const send = (verb: string) => link.send({ op: 'command', sessionId, input: `jobs ${verb} ${id}` })
   const act = (verb: string) => void send(verb).then((reply) => setError(reply.ok ? null : reply.error))
@@ -27,13 +27,16 @@ export function JobRow({ sessionId, job }: { sessionId: string; job: Job }) {
         <code id={labelId} className="tc-code tc-one-line" title={clip(label, 500)}>{clip(label || id, 200)}</code>
         <p className="tc-hint">
           <bdi>{id}</bdi> · {frozen ? text.calls.frozen : (statuses[status] ?? status)} ·{' '}
+          {leftover && `${text.jobs.leftover} · `}
           {finishedAt === null ? <Stopwatch since={startedAt} /> : formatDuration(text, finishedAt - startedAt)}
         </p>
       </div>
       <fieldset className="tc-job-actions" aria-labelledby={labelId}>
-        <Button look="quiet" aria-expanded={output !== null} isEnabled={isEnabled} onPress={toggleOutput}>
-          {text.jobs.output}
-        </Button>
+        {!leftover && (
+          <Button look="quiet" aria-expanded={output !== null} isEnabled={isEnabled} onPress={toggleOutput}>
+            {text.jobs.output}
+          </Button>
+        )}
         {finishedAt === null && canFreeze && (
           <Button look="quiet" isEnabled={isEnabled} onPress={() => act(frozen ? 'thaw' : 'freeze')}>
             {frozen ? text.jobs.thaw : text.jobs.freeze}

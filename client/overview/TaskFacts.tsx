@@ -29,7 +29,7 @@ export function TaskFacts({ task }: { task: TaskView }) {
       {task.waitingFor.length > 0 && <div className="tc-hint"><WaitingFor task={task} /></div>}
       {failure && <p className="tc-hint">{clip(failure, 300)}</p>}
       {retry && !pause && <p className="tc-hint"><RetryProgress retry={retry} /></p>}
-      {pause?.resumesAt && pause.owner === sessionId && <TimerNote resumesAt={pause.resumesAt} calls={calls} />}
+      {pause?.owner === sessionId && <TimerNote pause={pause} />}
       <Warnings sentences={trouble} />
     </>
   )

@@ -103,6 +103,7 @@ export const en = {
   jobs: {
     label: 'Background jobs',
     status: { running: 'Running', stopping: 'Stopping', completed: 'Completed', killed: 'Killed', failed: 'Failed' },
+    leftover: 'Left over',
     output: 'Output',
     freeze: 'Freeze',
     thaw: 'Thaw',
@@ -123,6 +124,10 @@ export const en = {
     atBreakpoint: 'Breakpoint',
     frozen: 'Frozen',
     expires: (left: string) => `DSH’s timeout ends it in ${left}. It then counts as interrupted.`,
+    process: {
+      frozen: 'Its command outlived DSH and is frozen. Either choice ends it first.',
+      running: 'Its command outlived DSH and still runs. Either choice ends it first.',
+    },
     run: 'Run',
     rerun: 'Run again',
     skip: 'Skip',
@@ -148,6 +153,17 @@ export const en = {
     stepHint: 'Runs one call or one model step, then pauses again.',
     resumesAt: (time: string, left: string) => `Resumes by itself at ${time}, in ${left}.`,
     staysPaused: (time: string) => `It will not resume by itself at ${time}, since a call needs your choice.`,
+    timerBlocked: {
+      cause: 'The timer will not resume it, since it is also paused for another reason.',
+      archived: 'The timer will not resume it while the session is archived.',
+    },
+    alsoPaused: (why: string) => `Also paused: ${why}.`,
+    answered: {
+      approved: (call: string) => `You approved ${call}.`,
+      rejected: (call: string) => `You rejected ${call}. It will not run.`,
+      answered: (call: string) => `You answered ${call}. The model gets that when the task goes on.`,
+    },
+    leftAlone: (labels: string[]) => `Left running, since others may use them: ${labels.join(', ')}`,
     stopNow: 'Stop now',
     undo: 'Undo',
     openParent: 'Open parent task',

@@ -102,6 +102,7 @@ export const zh: Text = {
   jobs: {
     label: '后台作业',
     status: { running: '运行中', stopping: '正在停止', completed: '已完成', killed: '已终止', failed: '失败' },
+    leftover: '遗留进程',
     output: '输出',
     freeze: '冻结',
     thaw: '解冻',
@@ -122,6 +123,10 @@ export const zh: Text = {
     atBreakpoint: '断点',
     frozen: '已冻结',
     expires: (left) => `${left}后将因 DSH 的超时而终止，届时视为已中断。`,
+    process: {
+      frozen: '其命令在 DSH 退出后仍然存在，现已冻结。无论如何选择，都会先将其终止。',
+      running: '其命令在 DSH 退出后仍在运行。无论如何选择，都会先将其终止。',
+    },
     run: '运行',
     rerun: '重新运行',
     skip: '跳过',
@@ -147,6 +152,17 @@ export const zh: Text = {
     stepHint: '运行一个调用或模型的一步，然后再次暂停。',
     resumesAt: (time, left) => `将于 ${time}（${left}后）自动恢复。`,
     staysPaused: (time) => `有调用需要你做出选择，因此不会在 ${time} 自动恢复。`,
+    timerBlocked: {
+      cause: '任务还因其他原因暂停，定时器不会将其恢复。',
+      archived: '会话已归档，定时器不会将其恢复。',
+    },
+    alsoPaused: (why) => `其他暂停原因：${why}。`,
+    answered: {
+      approved: (call) => `你已批准 ${call}。`,
+      rejected: (call) => `你已拒绝 ${call}，它不会运行。`,
+      answered: (call) => `你已回答 ${call}，任务继续时模型会收到。`,
+    },
+    leftAlone: (labels) => `以下进程可能还有他人在用，未做处理：${labels.join('、')}`,
     stopNow: '立即停止',
     undo: '撤销',
     openParent: '打开上级任务',

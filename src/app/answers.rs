@@ -9,7 +9,7 @@ use crate::api::SessionId;
 use crate::api::intent::{Intent, Target};
 use crate::api::service::{Reply, TaskState};
 use crate::api::view::TaskView;
-use crate::route::{RouteAnswer, Snapshot};
+use crate::route::{RouteAnswer, Snapshot, notices};
 use crate::text::replies::{self, Account};
 use crate::text::{Lang, Reader, mistakes, status};
 
@@ -125,6 +125,7 @@ impl App {
             version: self.version(),
             now: self.now(),
             more_tasks: listed.len() - shown.len() + self.unread,
+            notices: shown.iter().flat_map(|views| views.iter()).flat_map(notices::of).collect(),
             tasks: shown.into_iter().copied().flatten().map(|view| self.with_problems(view.clone(), lang)).collect(),
             news: self.news.iter().cloned().collect(),
             settings: self.engine.io.settings.clone(),

@@ -1,11 +1,13 @@
 //! The body and the answer of `POST /api/task-control`.
 
 pub mod admission;
+pub mod notices;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use self::notices::Notice;
 use crate::api::intent::{CancelOptions, Choice, PauseOptions, ResumeOptions};
 use crate::api::service::Reply;
 use crate::api::view::TaskView;
@@ -96,6 +98,8 @@ pub struct Snapshot {
     pub now: Millis,
     /// Newest task first, each followed by its subagents. A session that is not here is idle.
     pub tasks: Vec<TaskView>,
+    /// What of those tasks is worth a notification.
+    pub notices: Vec<Notice>,
     /// How many older tasks were left out.
     pub more_tasks: usize,
     /// For what features outside the core keep: a number that changes when the topic does. Old topics drop out.
