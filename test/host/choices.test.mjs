@@ -148,7 +148,7 @@ function storedChoices(host) {
       await choose(host, toRerun, 'rerun')
       await choose(host, toSkip, 'skip')
       for (const task of [toRerun, toSkip]) await WAYS[way](task)
-      await outlastTimers(host, '1s')
+      await Promise.all([outlastTimers(host, '1s'), finished(toSkip, 1)])
       assert.deepEqual([(await toRerun.session.state()).phase, toSkip.script.requests.length], ['paused', 2])
       assert.deepEqual(runsOf(host, { calls: [toRerun.call, toSkip.call] }), [KILLED, KILLED])
     })
