@@ -64,7 +64,9 @@ pub fn stored_pause(task: &Task) -> Option<StoredPause> {
 
 /// What the task comes back as, should the host die now.
 pub fn restart_pause(task: &Task, io: &Io) -> Option<StoredPause> {
-    let works = task.is_waking() || task.tree.agents().any(|agent| agent.will_work());
+    // Until DSH has logged the end of a stopped turn, its calls would come back as if nobody had stopped them.
+    let is_stopping = task.tree[ROOT].turn.is_stopping();
+    let works = task.is_waking() || (!is_stopping && task.tree.agents().any(|agent| agent.will_work()));
     (works && io.settings.recovery.enabled && task.is_attended()).then(|| StoredPause {
         trigger: Trigger::new(Cause::Restart, ""),
         since: task.tree[ROOT].turn_since,

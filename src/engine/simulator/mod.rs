@@ -173,7 +173,9 @@ impl World {
             if self.happenings == before {
                 let Some(next) = self.timers.iter().map(|(at, _)| *at).min() else { return };
                 // A frozen leftover is looked for as long as it lives.
-                if round > ROUNDS_TO_REST / 2 && self.processes.values().any(|it| it.is_frozen && !it.is_watched) {
+                let shows_one = self.listed().iter().flat_map(|view| &view.jobs).any(|job| job.leftover && job.frozen);
+                let has_one = shows_one || self.processes.values().any(|it| it.is_frozen && !it.is_watched);
+                if round > ROUNDS_TO_REST / 2 && has_one {
                     return;
                 }
                 self.now = next;

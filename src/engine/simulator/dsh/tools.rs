@@ -68,7 +68,9 @@ impl World {
     /// Returns where the call is next, if it has moved.
     pub fn advance_body(&mut self, id: &str, at: usize, call: &FakeCall) -> Option<CallPlace> {
         let is_stopped = call.killed || call.timed_out || self.agent(id).aborted;
-        let is_frozen = self.is_frozen(call.mark.as_ref());
+        // The plugin cannot thaw for an abort that it does not hear of, and DSH's KILL ends the command.
+        let is_killed_by_dsh = self.agents[id].aborted && !self.still_hears(self.agents[id].watched_by);
+        let is_frozen = self.is_frozen(call.mark.as_ref()) && !is_killed_by_dsh;
         let mut may_repeat = false;
         match call.tool {
             Work if !is_stopped && call.deadline.is_some_and(|deadline| deadline <= self.now) => {
