@@ -5,7 +5,7 @@ import type { Context, Disposer, Fiber } from './dsh/types.ts'
 import type { Link } from './link.ts'
 
 const UNLOADING = 5
-/** How long an unload waits for the parked turns to end. A call may ignore its abort. */
+/** How long an unload waits for stopped turns to end. A call may ignore its abort. */
 const WIND_DOWN_MS = 2000
 
 export function* closeWithHost(ctx: Context, link: Link, onClosing: (done: Promise<void>) => void): Iterable<Disposer> {

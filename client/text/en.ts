@@ -159,9 +159,9 @@ export const en = {
     },
     alsoPaused: (why: string) => `Also paused: ${why}.`,
     answered: {
-      approved: (call: string) => `You approved ${call}.`,
-      rejected: (call: string) => `You rejected ${call}. It will not run.`,
-      answered: (call: string) => `You answered ${call}. The model gets that when the task goes on.`,
+      approved: (call: string) => `You approved: ${call}`,
+      rejected: (call: string) => `You rejected: ${call}`,
+      answered: (call: string) => `You answered: ${call}`,
     },
     leftAlone: (labels: string[]) => `Left running, since others may use them: ${labels.join(', ')}`,
     stopNow: 'Stop now',

@@ -158,9 +158,9 @@ export const zh: Text = {
     },
     alsoPaused: (why) => `其他暂停原因：${why}。`,
     answered: {
-      approved: (call) => `你已批准 ${call}。`,
-      rejected: (call) => `你已拒绝 ${call}，它不会运行。`,
-      answered: (call) => `你已回答 ${call}，任务继续时模型会收到。`,
+      approved: (call) => `你已批准：${call}`,
+      rejected: (call) => `你已拒绝：${call}`,
+      answered: (call) => `你已回答：${call}`,
     },
     leftAlone: (labels) => `以下进程可能还有他人在用，未做处理：${labels.join('、')}`,
     stopNow: '立即停止',

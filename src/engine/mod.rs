@@ -161,7 +161,7 @@ impl Engine {
         }
     }
 
-    /// The plugin is about to stop: parks every held task. Returns the agents whose turns it ends.
+    /// The plugin is about to stop: parks every held task. Returns the agents whose turns are ending.
     pub fn close(&mut self, host_stops: bool) -> Vec<SessionId> {
         self.io.closed = true;
         let is_kept = |task: &Task| task.storage.is_ours() && (task.storage.record().is_some() || !task.is_plain());

@@ -17,7 +17,7 @@ import {
 import { assertSound } from './soundness.mjs'
 import { button, usePages } from './ui.mjs'
 
-eachHost("the bar's notes", (host) => {
+eachHost("the bar's notes on approvals", { permission: 'default' }, (host) => {
   const open = usePages(host)
 
   it('name a call that was rejected during the pause', async () => {
@@ -26,10 +26,14 @@ eachHost("the bar's notes", (host) => {
     await pauseNow(session, '/pause')
     await approval.reject()
     const ui = await open(session)
-    await ui.says(/^You rejected bash.* It will not run\.$/)
+    await ui.says('You rejected: touch ran')
     await assertSound(ui)
     await session.command('/cancel')
   })
+})
+
+eachHost("the bar's notes", (host) => {
+  const open = usePages(host)
 
   it('say that a timer ends only its own cause', async () => {
     const { session } = await host.run([{ status: 402 }])

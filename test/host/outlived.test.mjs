@@ -85,10 +85,10 @@ eachHost('what outlives a crash', (host) => {
 
   it('a frozen command makes no progress, and the status names it', async () => {
     const { session, cwd, countAtCrash } = tasks.frozen
-    const { calls, pause } = await interrupted(session)
+    const { calls } = await interrupted(session)
     await standsStill(host, cwd)
-    assert.equal(countIn(cwd), countAtCrash)
-    assert.deepEqual([calls[0].process, pause.safeToClose], ['frozen', true])
+    assert.deepEqual([countIn(cwd), calls[0].process], [countAtCrash, 'frozen'])
+    await session.until(({ pause }) => pause.safeToClose)
     assert.match((await session.command('/task-control')).text, /frozen[^]*echo >> starts|echo >> starts[^]*frozen/i)
   })
 

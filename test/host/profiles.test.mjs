@@ -41,7 +41,7 @@ eachHost('the default permission mode', { permission: 'default' }, (host) => {
     await task.session.until((state) => !state.awaitsUser)
     await giveItAChance(host)
     assert.equal(task.hasRun(), false)
-    assert.equal((await task.session.command('/resume')).text, 'Resumed.')
+    assert.equal((await task.session.command('/resume')).text, 'Resumed: running 1 call.')
     await finished(task, 1)
     assert.equal(task.hasRun(), true)
   })

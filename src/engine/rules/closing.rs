@@ -13,7 +13,7 @@ use crate::engine::state::parked::Parked;
 use crate::engine::state::task::Task;
 use crate::engine::state::tree::ROOT;
 
-/// Parks the task if it is held, or runs in a host that stops. Returns the agents whose turns end for that.
+/// Parks the task if it is held, or runs in a host that stops. Returns the agents whose turns are ending.
 pub fn close(task: &mut Task, host_stops: bool, io: &mut Io) -> Vec<SessionId> {
     if !task.storage.is_ours() {
         return Vec::new();
@@ -78,5 +78,7 @@ fn let_run(task: &mut Task, io: &Io) -> Vec<SessionId> {
         task.step_hold(index, Input::End, io.now);
         task.tree[index].retries.give_up();
     }
-    Vec::new()
+    // The next load could not tell a turn that has been stopped from one that runs.
+    let stopping = task.tree.indices().filter(|&index| task.tree[index].turn.is_stopping());
+    stopping.map(|index| task.tree.id(index).clone()).collect()
 }

@@ -170,6 +170,11 @@ impl World {
         self.plugin.iter().flat_map(|plugin| plugin.engine.listed()).map(|views| &views[0]).collect()
     }
 
+    /// Loaded, and not yet told to stop.
+    pub fn is_plugin_on(&self) -> bool {
+        self.plugin.as_ref().is_some_and(|plugin| !plugin.is_closed)
+    }
+
     pub fn is_signalling(&self) -> bool {
         self.plugin.as_ref().is_some_and(|plugin| plugin.engine.is_signalling())
     }

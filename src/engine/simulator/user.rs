@@ -2,6 +2,7 @@
 
 use super::World;
 use super::dsh::Tool;
+use crate::api::SessionId;
 use crate::api::host::{Origin, Queue};
 use crate::api::intent::{
     Breakpoint, CancelOptions, Choice, Intent, JobAction, JobsRequest, Limits, Mode, PauseOptions, Reasoning,
@@ -45,6 +46,7 @@ impl World {
             40 => return self.shut_down(),
             41 => return self.unload(),
             42 if self.random.bool() => return self.freeze_and_walk_away(),
+            43 if self.random.bool() => return self.force_and_rerun_at_once(),
             42 | 43 => return self.close_or_delete_session(),
             44 => Intent::Limit(Limits { steps: Some(self.random.u64(1..4)), tokens: Some(300), ..Limits::default() }),
             45 => Intent::Limit(Limits {
@@ -90,13 +92,7 @@ impl World {
 
     /// Single moves seldom leave a freeze alone for long enough to meet a timeout or a crash.
     fn freeze_and_walk_away(&mut self) {
-        let busy = self.processes.values().find(|process| process.is_watched).map(|process| process.root.clone());
-        let root = busy.unwrap_or_else(|| self.any_root());
-        self.command(
-            &root,
-            &Intent::Pause(PauseOptions { mode: Some(Mode::Freeze), ..PauseOptions::default() }),
-            false,
-        );
+        let root = self.pause_a_command(Mode::Freeze);
         (0..8).for_each(|_| self.do_background_work());
         self.follow_releases();
         self.check_promises();
@@ -106,6 +102,24 @@ impl World {
             self.now += 1000;
             self.below(&root).iter().for_each(|id| self.advance(id));
         }
+    }
+
+    /// Single moves are seldom quick enough to resume while a killed command still cleans up.
+    fn force_and_rerun_at_once(&mut self) {
+        let root = self.pause_a_command(Mode::Force);
+        self.now += 200;
+        self.fire_timers();
+        self.below(&root).iter().for_each(|id| self.advance(id));
+        let rerun = ResumeOptions { choice: Some(Choice::Rerun), ..ResumeOptions::default() };
+        self.command(&root, &Intent::Resume(rerun), false);
+    }
+
+    /// Pauses a task that runs a command, if one does, and returns it.
+    fn pause_a_command(&mut self, mode: Mode) -> SessionId {
+        let busy = self.processes.values().find(|process| process.is_watched).map(|process| process.root.clone());
+        let root = busy.unwrap_or_else(|| self.any_root());
+        self.command(&root, &Intent::Pause(PauseOptions { mode: Some(mode), ..PauseOptions::default() }), false);
+        root
     }
 
     fn archive_or_restore(&mut self) {

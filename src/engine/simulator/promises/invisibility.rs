@@ -8,7 +8,7 @@ use crate::settings::AfterRestart;
 
 impl World {
     pub fn note_call_coming(&mut self, id: &str, call_id: &str, tool: Tool) {
-        if tool == Tool::Work && self.plugin.is_some() && self.ledger.with_breakpoint.contains(&self.root_of(id)) {
+        if tool == Tool::Work && self.is_plugin_on() && self.ledger.with_breakpoint.contains(&self.root_of(id)) {
             self.ledger.tripped.insert(call_id.into());
         }
     }
