@@ -1,4 +1,5 @@
 // Holds an agent before a step, and watches for the end of its turn.
+import { setImmediate } from 'node:timers/promises'
 import { takeForStep } from '../dsh/inbox.ts'
 import { assemble } from '../dsh/prompt.ts'
 import type { Context, Disposer } from '../dsh/types.ts'
@@ -33,6 +34,8 @@ export function* gateSteps(ctx: Context, link: Link): Iterable<Disposer> {
       }
       if (passage instanceof Promise) {
         heldSteps.set(signal, step)
+        // Assembling reads the whole log, and the reply to the resume should not wait for that.
+        await setImmediate()
         // DSH 0.2 tells the model of a switch, if it knows of it by now.
         await assemble(ctx, agent, signal)
       }

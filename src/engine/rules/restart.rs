@@ -26,7 +26,8 @@ pub fn take_up(task: &mut Task, stored: Option<Stored>, is_locked: bool, io: &mu
     task.limits.take_up(stored.as_ref().and_then(|stored| stored.record.limits.clone()));
     task.signals.take_up(stored.as_ref().map_or(&[], |stored| &stored.record.commands));
     let Some(Stored { record, written_at, problem }) = stored else { return };
-    if record.may_have_processes() {
+    // Thousands of records may be only on show, so those are searched for no command that they do not name.
+    if (is_locked && record.may_have_processes()) || !record.commands.is_empty() {
         task.leftovers.take_up(&record.commands);
     } else if is_locked && record.pause.is_some() {
         // The host may have died before it knew what the task had left running.
