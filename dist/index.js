@@ -20,6 +20,7 @@ function parentOf({ session: { header } }) {
 async function loadAgent(ctx, id) {
   const agent = await ctx.get("typert")?.lookups.get("agent")?.resolve(id);
   if (!agent) throw new Error("this DSH profile cannot open stored sessions");
+  return agent;
 }
 async function storedSessionIds(ctx) {
   const store = ctx.get("sessionPersistence");
@@ -37,14 +38,14 @@ function mountCommands(outer, commands) {
   outer.inject(["commands"], (ctx) => {
     const mounted = /* @__PURE__ */ new Map();
     let unregisterLong;
-    let taken = takenNames();
-    function takenNames() {
-      return commands.short.filter((name2) => ctx.commands.find(void 0, name2)).join();
+    let offered = freeNames();
+    function freeNames() {
+      return commands.free((name2) => Boolean(ctx.commands.find(void 0, name2))).join();
     }
     function mount(agent) {
       const registry = agent.ctx.get("commands");
       if (!registry || parentOf(agent)) return;
-      const free = commands.short.filter((name2) => !registry.find(agent, name2));
+      const free = commands.free((name2) => Boolean(registry.find(agent, name2)));
       mounted.set(
         agent,
         free.map((name2) => commands.register(registry, name2))
@@ -70,9 +71,9 @@ function mountCommands(outer, commands) {
     ctx.on("agent/created", ({ agent }) => mountQuietly(agent));
     ctx.on("agent/disposed", ({ agent }) => void mounted.delete(agent));
     ctx.on("commands/change", () => {
-      const before = taken;
-      taken = takenNames();
-      if (taken !== before) refresh();
+      const before = offered;
+      offered = freeNames();
+      if (offered !== before) refresh();
     });
     ctx.effect(() => {
       commands.onStale?.(refresh);
@@ -85,6 +86,9 @@ function mountCommands(outer, commands) {
     });
   });
 }
+
+// host/effects.ts
+import { setImmediate as setImmediate2 } from "node:timers/promises";
 
 // host/dsh/goals.ts
 function isGoalArmed(ctx, agent) {
@@ -136,155 +140,6 @@ function originOf({ source }) {
   if (sender === OWN_NAME) return "own";
   return NOTICE_SENDERS.has(sender) ? "notice" : "other";
 }
-
-// host/dsh/log.ts
-var STAND_INS = /* @__PURE__ */ new Map([
-  ["TOOL_OUTCOME_UNKNOWN", true],
-  ["ABORTED", true],
-  ["TOOL_NOT_STARTED", false],
-  ["ABORTED_BEFORE_DISPATCH", false]
-]);
-function callsOf({ message }) {
-  return message.content.filter((block) => block.type === "tool-call").map(({ id = "", name: name2 = "", arguments: json = "" }) => ({
-    callId: id.toWellFormed(),
-    name: name2.toWellFormed(),
-    arguments: json.toWellFormed()
-  }));
-}
-function tokensOf({ usage }) {
-  const count = (reported) => reported && Number.isFinite(reported) ? reported : 0;
-  return {
-    input: count(usage?.inputTokens),
-    cacheWrite: count(usage?.cacheWriteTokens),
-    output: count(usage?.outputTokens)
-  };
-}
-function readLogTail(session, since) {
-  const tail = {
-    ...readLastStep(session, since),
-    deliveredMessages: [],
-    answers: [],
-    answeredTurnAt: null,
-    ending: "byItself",
-    lastActivityAt: 0,
-    lastResultAt: 0
-  };
-  let isLastTurn = true;
-  for (const event of newestFirst(session, since)) {
-    if (event.type === "turn/end" && isLastTurn) {
-      tail.ending = endingOf(event.data);
-      tail.lastActivityAt = event.time;
-    } else if (event.type === "user/message") {
-      tail.deliveredMessages.push(event.data.id);
-    } else if (event.type === "tool/result" && !STAND_INS.has(event.data.error?.code)) {
-      tail.lastResultAt ||= event.time;
-    } else if (event.type === "assistant/message") {
-      tail.answers.push([event.time, tokensOf(event.data)]);
-    } else if (event.type === "turn/start") {
-      isLastTurn = false;
-      if (tail.answers.length > 0) tail.answeredTurnAt ??= event.time;
-    }
-  }
-  return tail;
-}
-function readLastTurn(session) {
-  let prompt2 = null;
-  for (const event of newestFirst(session, Infinity)) {
-    if (event.type === "turn/end") return { prompt: null, openCalls: [], ending: endingOf(event.data) };
-    if (event.type === "user/message" && event.data.source.kind === "user") prompt2 = toMail(event.data, "next-turn");
-  }
-  return { prompt: prompt2, openCalls: readLastStep(session, Infinity).openCalls, ending: "cutShort" };
-}
-function readLastStep(session, since) {
-  const finished = /* @__PURE__ */ new Set();
-  const started = /* @__PURE__ */ new Map();
-  let [hasEnded, isLastTurn] = [false, true];
-  let calls = [];
-  for (const event of newestFirst(session, since)) {
-    if (event.type === "turn/end") hasEnded = true;
-    else if (event.type === "turn/start") isLastTurn = false;
-    else if (event.type === "tool/call" && !hasEnded) started.set(event.data.callId.toWellFormed(), true);
-    else if (event.type === "tool/result") {
-      const callId = event.data.message.source.callId.toWellFormed();
-      const hadStarted = hasEnded ? STAND_INS.get(event.data.error?.code) : void 0;
-      if (hadStarted === void 0) finished.add(callId);
-      else started.set(callId, hadStarted);
-    } else if (event.type === "assistant/message") {
-      if (isLastTurn) calls = callsOf(event.data);
-      break;
-    }
-  }
-  const isOpen = ({ callId }) => hasEnded ? started.has(callId) : !finished.has(callId);
-  const openCalls = calls.filter(isOpen).map((call2) => [call2, started.get(call2.callId) === true]);
-  return { finishedCalls: [...finished], openCalls };
-}
-function endingOf({ reason }) {
-  if (reason.kind === "aborted") return reason.reason?.kind === "disposed" ? "cutShort" : "stopped";
-  return reason.kind === "interrupted" ? "cutShort" : "byItself";
-}
-function* newestFirst(session, since = -Infinity) {
-  const events = session.eventAt ? void 0 : session.events;
-  for (let seq = session.seq - 1; seq >= 0; seq--) {
-    const event = events ? events[seq] : session.eventAt?.(seq);
-    if (!event || typeof event.surfaceOp === "object") continue;
-    yield event;
-    if (event.type === "turn/start" && event.time <= since) return;
-  }
-}
-
-// host/hooks/calls.ts
-import { AsyncLocalStorage } from "node:async_hooks";
-
-// host/chores.ts
-var Chores = class {
-  #ctx;
-  #link;
-  #running = /* @__PURE__ */ new Map();
-  #loads = Promise.resolve();
-  constructor(ctx, link) {
-    this.#ctx = ctx;
-    this.#link = link;
-  }
-  /** Resolves when nothing is left to write. */
-  save() {
-    return this.#drain("save", () => {
-      const [written, agents] = this.#link.core.save() ?? [];
-      const flushed = Promise.allSettled(agents?.map((id) => this.#flush(id)) ?? []);
-      return written && Promise.all([written, flushed]).then(([finished]) => finished);
-    });
-  }
-  /** Resolves when no signal is left to send. */
-  signal() {
-    return this.#drain("signal", () => this.#link.core.signal());
-  }
-  once(chore) {
-    const once2 = [() => this.#link.core[chore]()];
-    return this.#drain(chore, () => once2.pop()?.());
-  }
-  /** One session at a time, so that the host stays responsive. */
-  load(id) {
-    this.#loads = this.#loads.then(() => loadAgent(this.#ctx, id)).catch((error) => this.#link.tell(id, { loadFailed: { error: String(error).toWellFormed() } }));
-  }
-  #drain(kind, next) {
-    const drain = async () => {
-      await Promise.resolve();
-      try {
-        for (let batch = next(); batch; batch = next()) this.#link.core.finish(await batch);
-      } catch (error) {
-        this.#link.warn(error);
-      }
-      this.#running.delete(kind);
-    };
-    const running = this.#running.get(kind) ?? drain();
-    this.#running.set(kind, running);
-    return running;
-  }
-  /** A hold comes before DSH's own checkpoint, so a finished result would otherwise be in memory only. */
-  async #flush(id) {
-    const session = this.#ctx.agents.get(id)?.session;
-    if (session) await this.#ctx.get("sessions")?.flush(session);
-  }
-};
 
 // host/dsh/inbox.ts
 function findQueued({ inbox }, id) {
@@ -364,89 +219,126 @@ function commandTimeout(ctx, { arguments: given }) {
   if (ctx.get("jobs")?.events || given?.run_in_background) return null;
   return Math.round(ctx.get("shell")?.resolve({ command: "", timeoutMs: given?.timeoutMs }).timeoutMs ?? 0) || null;
 }
+function commandGrace(ctx) {
+  const grace = ctx.get("shell")?.config?.graceMs;
+  return Math.ceil((typeof grace === "object" ? grace.get() : grace) ?? 0) || null;
+}
 
-// host/effects.ts
-function perform(ctx, link, effect) {
-  switch (effect.kind) {
-    case "release":
-      return link.resolve(effect.ticket, effect.verdict);
-    case "resolve":
-      return link.resolve(effect.ticket, effect.value);
-    case "expire":
-      return link.expireAfter(effect.ticket, effect.ms);
-    case "timer":
-      return link.after(effect.ms, () => link.tell(effect.agent, { tick: { at: effect.at } }));
-    case "pace":
-      return link.after(effect.ms, () => link.core.tick());
-    case "signal":
-      return void link.chores.signal();
-    case "ask":
-      return link.core.reply(effect.ticket, link.guard(() => lookUp(ctx, effect.agent, effect.query)) ?? []);
-    case "save":
-      return void link.chores.save();
-    case "survey":
-      return void link.chores.once("survey");
-    case "changed":
-      return link.subscribers.notify(effect.sessions);
-    case "languageChanged":
-      return link.onLanguageChanged?.();
-    case "settingsChanged":
-      return link.onSettingsChanged?.();
-    case "ended":
-      return link.onEnded?.(effect.agent, effect.cancelled);
-    case "warn":
-      return link.warn(effect.text);
-    case "cutRequest":
-      return link.connections.get(effect.agent)?.cut();
-    case "killCall":
-      return link.killers.get(callKey(effect.agent, effect.callId))?.abort();
-    case "stopExternal":
-      return ctx.get("subagents")?.interrupt(effect.agent, { kind: "user", parentSessionId: effect.parent });
-    case "load":
-      return link.chores.load(effect.agent);
-    case "checkExistence":
-      return void reportDeleted(ctx, link, effect.sessions).catch(link.warn);
-    default: {
-      const agent = ctx.agents.get(effect.agent);
-      if (agent) performOn(ctx, link, agent, effect);
+// host/dsh/log.ts
+var STAND_INS = /* @__PURE__ */ new Map([
+  ["TOOL_OUTCOME_UNKNOWN", true],
+  ["ABORTED", true],
+  ["TOOL_NOT_STARTED", false],
+  ["ABORTED_BEFORE_DISPATCH", false]
+]);
+function callsOf({ message }) {
+  return message.content.filter((block) => block.type === "tool-call").map(({ id = "", name: name2 = "", arguments: json = "" }) => ({
+    callId: id.toWellFormed(),
+    name: name2.toWellFormed(),
+    arguments: json.toWellFormed()
+  }));
+}
+function tokensOf({ usage }) {
+  const count = (reported) => reported && Number.isFinite(reported) ? reported : 0;
+  return {
+    input: count(usage?.inputTokens),
+    cacheWrite: count(usage?.cacheWriteTokens),
+    output: count(usage?.outputTokens)
+  };
+}
+function entriesFromEnd(session) {
+  const events = newestFirst(session)[Symbol.iterator]();
+  return () => {
+    for (let next = events.next(); !next.done; next = events.next()) {
+      const entry = entryOf(next.value);
+      if (entry) return JSON.stringify([next.value.time, entry]);
     }
+    return void 0;
+  };
+}
+function entryOf(event) {
+  switch (event.type) {
+    case "turn/start":
+      return "turnStart";
+    case "user/message":
+      return { message: toMail(event.data, "next-turn") };
+    case "assistant/message":
+      return { answer: { calls: callsOf(event.data), tokens: tokensOf(event.data) } };
+    case "tool/call":
+      return { call: event.data.callId.toWellFormed() };
+    case "tool/result": {
+      const { message, error } = event.data;
+      return { result: { callId: message.source.callId.toWellFormed(), standsIn: STAND_INS.get(error?.code) ?? null } };
+    }
+    case "turn/end":
+      return { turnEnd: endingOf(event.data) };
+    default:
+      return void 0;
   }
 }
-function performOn(ctx, link, agent, effect) {
-  switch (effect.kind) {
-    case "endTurn":
-      return agent.cancel({ kind: "user" }, { keepInbox: effect.keepInbox });
-    case "setGoal":
-      return setGoalArmed(ctx, agent, effect.armed);
-    case "place":
-      return place(agent, effect.mail, effect.index);
-    case "drop":
-      return void agent.inbox.remove(effect.messageId);
-    case "lead": {
-      const queued = findQueued(agent, effect.messageId);
-      return queued && lead(agent, queued.message);
-    }
-    case "note":
-      return effect.wake ? lead(agent, ownMessage(agent, effect.text)) : agent.inject(ownMessage(agent, effect.text));
-    case "killJob": {
-      const jobs = ctx.get("jobs");
-      return jobs && killJob(jobs, agent, effect.jobId, effect.note);
-    }
-    case "readLog":
-      return link.tell(agent.id, { logRead: readLogTail(agent.session, effect.since) });
+function endingOf({ reason }) {
+  if (reason.kind === "aborted") return reason.reason?.kind === "disposed" ? "cutShort" : "stopped";
+  return reason.kind === "interrupted" ? "cutShort" : "byItself";
+}
+function* newestFirst(session, before = session.seq) {
+  const events = session.eventAt ? void 0 : session.events;
+  for (let seq = before - 1; seq >= 0; seq--) {
+    const event = events ? events[seq] : session.eventAt?.(seq);
+    if (!event || typeof event.surfaceOp === "object") continue;
+    yield event;
   }
 }
-function lookUp(ctx, id, query) {
-  const [agent, jobs] = [ctx.agents.get(id), ctx.get("jobs")];
-  if (query === "tools") return agent && toolNames(ctx, agent);
-  const output = agent && jobs && peekOutput(jobs, agent, query.jobOutput.jobId);
-  return output === void 0 ? [] : [output];
-}
-async function reportDeleted(ctx, link, sessions) {
-  const stored = await storedSessionIds(ctx);
-  if (!stored) return;
-  for (const id of sessions) if (!stored.has(id)) link.tell(id, "deleted");
-}
+
+// host/background.ts
+var Background = class {
+  #ctx;
+  #link;
+  #running = /* @__PURE__ */ new Map();
+  #loads = Promise.resolve();
+  constructor(ctx, link) {
+    this.#ctx = ctx;
+    this.#link = link;
+  }
+  /** Resolves when nothing is left to write. */
+  save() {
+    return this.#drain("save", () => {
+      const [written, agents] = this.#link.core.save() ?? [];
+      const flushed = Promise.allSettled(agents?.map((id) => this.#flush(id)) ?? []);
+      return written && Promise.all([written, flushed]).then(([finished2]) => finished2);
+    });
+  }
+  /** Resolves when no signal is left to send. */
+  signal() {
+    return this.#drain("signal", () => this.#link.core.signal());
+  }
+  once(kind) {
+    const once2 = [() => this.#link.core[kind]()];
+    return this.#drain(kind, () => once2.pop()?.());
+  }
+  /** One session at a time, so that the host stays responsive. */
+  load(id) {
+    this.#loads = this.#loads.then(async () => void await loadAgent(this.#ctx, id)).catch((error) => this.#link.tell(id, { loadFailed: { error: String(error).toWellFormed() } }));
+  }
+  #drain(kind, next) {
+    const drain = async () => {
+      await Promise.resolve();
+      try {
+        for (let batch = next(); batch; batch = next()) this.#link.core.finish(await batch);
+      } catch (error) {
+        this.#link.warn(error);
+      }
+      this.#running.delete(kind);
+    };
+    const running = this.#running.get(kind) ?? drain();
+    this.#running.set(kind, running);
+    return running;
+  }
+  /** A hold comes before DSH's own checkpoint, so a finished result would otherwise be in memory only. */
+  async #flush(id) {
+    const session = this.#ctx.agents.get(id)?.session;
+    if (session) await this.#ctx.get("sessions")?.flush(session);
+  }
+};
 
 // host/subscribers.ts
 var Subscribers = class {
@@ -474,12 +366,14 @@ var Subscribers = class {
 var PASS = { kind: "pass" };
 var Link = class {
   core;
-  chores;
+  background;
   subscribers;
   /** By agent: carries its model request. */
   connections = /* @__PURE__ */ new Map();
   /** By `callKey`: kills the call. */
   killers = /* @__PURE__ */ new Map();
+  /** By subagent: ends once DSH has put it away, and has sent its report. */
+  subagentRuns = /* @__PURE__ */ new Map();
   onLanguageChanged;
   onSettingsChanged;
   onEnded;
@@ -487,17 +381,19 @@ var Link = class {
   #waits = /* @__PURE__ */ new Map();
   #timers = /* @__PURE__ */ new Set();
   #isInsideLog = false;
-  constructor(ctx, addon, startup) {
+  constructor(ctx, addon, startup, perform2) {
     this.#ctx = ctx;
+    const performAll = (effects) => effects.forEach((effect) => this.guard(() => perform2(ctx, this, effect)));
     this.core = new addon.Core(JSON.stringify(startup), {
       perform: (json) => {
         const effects = JSON.parse(json);
-        if (this.#isInsideLog) queueMicrotask(() => this.#perform(effects));
-        else this.#perform(effects);
+        if (this.#isInsideLog) queueMicrotask(() => performAll(effects));
+        else performAll(effects);
       },
-      wait: (ticket) => new Promise((resolve) => this.#waits.set(ticket, { resolve }))
+      wait: (ticket) => new Promise((resolve) => this.#waits.set(ticket, { resolve })),
+      log: (level, text) => ctx.logger[level]("%s", `task-control: ${text}`)
     });
-    this.chores = new Chores(ctx, this);
+    this.background = new Background(ctx, this);
     this.subscribers = new Subscribers(this.warn);
   }
   warn = (problem) => {
@@ -523,8 +419,13 @@ var Link = class {
   }
   /** Asks whether the agent may go on. A wait also ends when `signal` fires, since DSH then stops the work itself. */
   gate(agent, gate, signal) {
-    const verdict = this.guard(() => this.core.gate(agent, JSON.stringify(gate))) ?? PASS;
-    return verdict instanceof Promise && signal ? untilAborted(verdict, signal) : verdict;
+    try {
+      const verdict = this.core.gate(agent, JSON.stringify(gate)) ?? PASS;
+      return verdict instanceof Promise && signal ? untilAborted(verdict, signal) : verdict;
+    } catch (error) {
+      this.core.fault(agent, String(error));
+      return PASS;
+    }
   }
   resolve(ticket, value) {
     const wait = this.#waits.get(ticket);
@@ -548,9 +449,6 @@ var Link = class {
     for (const timer of this.#timers) clearTimeout(timer);
     for (const ticket of this.#waits.keys()) this.resolve(ticket, PASS);
   }
-  #perform(effects) {
-    for (const effect of effects) this.guard(() => perform(this.#ctx, this, effect));
-  }
 };
 function callKey(agent, callId) {
   return `${agent}
@@ -568,12 +466,167 @@ async function untilAborted(verdict, signal) {
   }
 }
 
+// host/effects.ts
+function perform(ctx, link, effect) {
+  switch (effect.kind) {
+    case "release":
+      return link.resolve(effect.ticket, effect.verdict);
+    case "resolve":
+      return link.resolve(effect.ticket, effect.value);
+    case "expire":
+      return link.expireAfter(effect.ticket, effect.ms);
+    case "timer":
+      return link.after(effect.ms, () => link.tell(effect.agent, { tick: { at: effect.at } }));
+    case "pace":
+      return link.after(effect.ms, () => link.core.tick());
+    case "watch":
+      return void watch(ctx, link, effect).catch(link.warn);
+    case "signal":
+      return void link.background.signal();
+    case "ask":
+      return link.core.reply(effect.ticket, link.guard(() => lookUp(ctx, effect.agent, effect.query)) ?? []);
+    case "save":
+      return void link.background.save();
+    case "survey":
+      return void link.background.once("survey");
+    case "changed":
+      return link.subscribers.notify(effect.sessions);
+    case "languageChanged":
+      return link.onLanguageChanged?.();
+    case "settingsChanged":
+      return link.onSettingsChanged?.();
+    case "ended":
+      return link.onEnded?.(effect.agent, effect.cancelled);
+    case "cutRequest":
+      return link.connections.get(effect.agent)?.cut();
+    case "killCall":
+      return link.killers.get(callKey(effect.agent, effect.callId))?.abort();
+    case "stopExternal":
+      return ctx.get("subagents")?.interrupt(effect.agent, { kind: "user", parentSessionId: effect.parent });
+    case "load":
+      return link.background.load(effect.agent);
+    case "checkExistence":
+      return void reportDeleted(ctx, link, effect.sessions).catch(link.warn);
+    default: {
+      const agent = ctx.agents.get(effect.agent);
+      if (agent) performOn(ctx, link, agent, effect);
+      else if (effect.kind === "note" && !effect.wake) {
+        loadAgent(ctx, effect.agent).then((loaded) => performOn(ctx, link, loaded, effect)).catch(link.warn);
+      }
+    }
+  }
+}
+function performOn(ctx, link, agent, effect) {
+  switch (effect.kind) {
+    case "endTurn":
+      return agent.cancel({ kind: "user" }, { keepInbox: effect.keepInbox });
+    case "setGoal":
+      return setGoalArmed(ctx, agent, effect.armed);
+    case "place":
+      return place(agent, effect.mail, effect.index);
+    case "drop":
+      return void agent.inbox.remove(effect.messageId);
+    case "lead": {
+      const queued = findQueued(agent, effect.messageId);
+      return queued && lead(agent, queued.message);
+    }
+    case "note":
+      return effect.wake ? lead(agent, ownMessage(agent, effect.text)) : agent.inject(ownMessage(agent, effect.text));
+    case "killJob": {
+      const jobs = ctx.get("jobs");
+      return jobs && killJob(jobs, agent, effect.jobId, effect.note);
+    }
+    case "readLog":
+      return link.core.readLog(agent.id, effect.since, entriesFromEnd(agent.session));
+  }
+}
+async function watch(ctx, link, { agent, ticket, what }) {
+  await ctx.agents.get(agent)?.whenIdle();
+  if (what === "report") await link.subagentRuns.get(agent)?.promise;
+  await setImmediate2();
+  link.tell(agent, { caughtUp: { ticket } });
+}
+function lookUp(ctx, id, query) {
+  const [agent, jobs] = [ctx.agents.get(id), ctx.get("jobs")];
+  if (query === "tools") return agent && toolNames(ctx, agent);
+  const output = agent && jobs && peekOutput(jobs, agent, query.jobOutput.jobId);
+  return output === void 0 ? [] : [output];
+}
+async function reportDeleted(ctx, link, sessions) {
+  const stored = await storedSessionIds(ctx);
+  if (!stored) return;
+  for (const id of sessions) if (!stored.has(id)) link.tell(id, "deleted");
+}
+
+// host/hooks/calls.ts
+import { AsyncLocalStorage } from "node:async_hooks";
+
 // host/hooks/order.ts
 var EVERYWHERE = { global: true };
 var FIRST = { ...EVERYWHERE, prepend: true };
 
+// host/dsh/policies.ts
+var CHANGES = /* @__PURE__ */ new Set(["permission/preset", "sandbox/mode", "approval/policy"]);
+function readPolicyChanges(session, since, callId) {
+  const approvals = /* @__PURE__ */ new Set();
+  let [hasChanged, wasAllowed] = [false, false];
+  for (let seq = since; seq < session.seq; seq++) {
+    const event = session.eventAt?.(seq) ?? session.events?.[seq];
+    if (!event) continue;
+    if (CHANGES.has(event.type) || event.type === "command/run" && event.data.name === "plan") hasChanged = true;
+    if (event.type === "approval/asked" && event.data.callId === callId) approvals.add(event.data.id);
+    if (event.type === "approval/decided" && approvals.has(event.data.id)) {
+      wasAllowed = event.data.outcome === "allowed-once";
+    }
+  }
+  return { hasChanged, wasAllowed };
+}
+
+// host/hooks/refusal.ts
+function refused(reason) {
+  return { isError: true, content: [{ type: "text", text: `Error: ${reason}` }], error: { message: reason } };
+}
+
+// host/hooks/policies.ts
+var arrivals = /* @__PURE__ */ new WeakMap();
+var rechecked = /* @__PURE__ */ new WeakSet();
+function* followArrivals(ctx) {
+  yield ctx.on(
+    "tools/pre-execute",
+    (exec, next) => {
+      if (exec.agent && !arrivals.has(exec)) arrivals.set(exec, exec.agent.session.seq);
+      return next();
+    },
+    FIRST
+  );
+}
+function* recheckPolicies(ctx) {
+  async function recheck(scope, agent, exec, wasAllowed) {
+    const allow = async () => ({ kind: "allow" });
+    rechecked.add(exec);
+    const { kind, reason } = await ctx.waterfall(scope, "tools/pre-execute", exec, allow);
+    if (kind === "allow" || kind === "ask" && wasAllowed) return void 0;
+    if (kind !== "ask") return reason ?? `the session's present permissions refuse tool "${exec.name}"`;
+    const { name: toolName, callId, signal } = exec;
+    const outcome = await ctx.get("approval")?.request({ agent, toolName, callId, signal, ...reason && { reason } });
+    if (outcome === "allowed-once") return void 0;
+    return `tool "${toolName}" now needs approval, which was ${outcome ?? "unavailable"}`;
+  }
+  yield ctx.on(
+    "tools/execute",
+    function(exec, next) {
+      const { agent, callId } = exec;
+      const since = arrivals.get(exec);
+      if (!agent || since === void 0 || since === agent.session.seq || exec.signal.aborted) return next();
+      const { hasChanged, wasAllowed } = readPolicyChanges(agent.session, since, callId);
+      if (!hasChanged) return next();
+      return recheck(this, agent, exec, wasAllowed).then((reason) => reason === void 0 ? next() : refused(reason));
+    },
+    FIRST
+  );
+}
+
 // host/hooks/processes.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
 var marks = /* @__PURE__ */ new WeakMap();
 function followProcesses(outer, link) {
   outer.inject(["shellEnv"], (ctx) => {
@@ -582,12 +635,13 @@ function followProcesses(outer, link) {
       if (!exec.agent) return {};
       const spawning = {
         callId: exec.rootCallId.toWellFormed(),
-        mark: randomUUID2(),
-        timeoutMs: commandTimeout(ctx, exec)
+        timeoutMs: commandTimeout(ctx, exec),
+        graceMs: commandGrace(ctx)
       };
-      marks.set(exec, spawning.mark);
-      link.tell(exec.agent.id, { spawning });
-      return { [variable]: spawning.mark };
+      const given = link.core.spawn(exec.agent.id, JSON.stringify(spawning));
+      if (given === null) return {};
+      marks.set(exec, given);
+      return { [variable]: given };
     }
     const variables = { [variable]: { description: "Lets task-control find the processes of this call." } };
     ctx.effect(
@@ -639,7 +693,7 @@ function* gateCalls(ctx, link) {
         if ("content" in result) return result;
         throw result.error;
       }
-      return skipped(verdict.reason);
+      return refused(verdict.reason);
     } finally {
       exec.signal = outer;
       outer.removeEventListener("abort", forward);
@@ -649,7 +703,7 @@ function* gateCalls(ctx, link) {
   yield ctx.on(
     "tools/pre-execute",
     async (exec, next) => {
-      if (!exec.agent) return next();
+      if (!exec.agent || rechecked.has(exec)) return next();
       const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal);
       if (verdict.kind === "skip") return { kind: "deny", reason: verdict.reason };
       return exec.signal.aborted ? { kind: "allow" } : next();
@@ -677,9 +731,6 @@ function firstGate(exec) {
   if (!exec.parent) return { admit: { callId } };
   const call2 = { callId, name: exec.name.toWellFormed(), arguments: JSON.stringify(exec.arguments ?? {}) };
   return { inner: { call: call2, program: exec.rootCallId.toWellFormed() } };
-}
-function skipped(reason) {
-  return { isError: true, content: [{ type: "text", text: `Error: ${reason}` }], error: { message: reason } };
 }
 function textOf(result) {
   const text = "content" in result ? result.content.map((block) => block.text ?? "").join("\n") : String(result.error);
@@ -720,35 +771,54 @@ function* followAgents(ctx, link) {
   const gone = (id) => setImmediate(() => link.guard(() => agents.get(id) ?? link.tell(id, "gone")));
   yield ctx.on("agent/disposed", ({ agent }) => parentOf(agent) ? void gone(agent.id) : link.tell(agent.id, "gone"));
   yield ctx.on("subagent/start", ({ id, local, provider }) => {
+    link.subagentRuns.set(id, Promise.withResolvers());
     const parent = currentCall.getStore()?.agent;
     if (local || parent === void 0) return;
     externals.add(id);
     link.tell(id, { externalStarted: { parent, label: provider } });
   });
-  yield ctx.on("subagent/end", ({ id }) => void (externals.delete(id) && gone(id)));
+  yield ctx.on("subagent/end", ({ id }) => {
+    link.subagentRuns.get(id)?.resolve();
+    link.subagentRuns.delete(id);
+    if (externals.delete(id)) gone(id);
+  });
   for (const agent of ctx.agents.list()) {
+    if (parentOf(agent)) link.subagentRuns.set(agent.id, Promise.withResolvers());
     link.guard(() => loaded(agent));
     goalChanged(agent);
     if (agent.status === "running") running(agent);
-    link.guard(() => link.tell(agent.id, { rejoined: readLastTurn(agent.session) }));
+    link.guard(() => link.core.rejoin(agent.id, entriesFromEnd(agent.session)));
   }
 }
 
 // host/hooks/answers.ts
+var APPROVALS = /* @__PURE__ */ new Map([
+  ["allowed-once", "approved"],
+  ["rejected", "rejected"]
+]);
 function* gateAnswers(ctx, link) {
-  async function holdAnswer(question, next) {
+  const holding = (read) => async (question, next) => {
     const agent = question.agent?.id;
     const callId = (question.callId ?? currentCall.getStore()?.callId)?.toWellFormed();
     if (agent === void 0 || callId === void 0) return next();
     link.tell(agent, { asking: { callId } });
-    try {
-      return await next();
-    } finally {
-      await link.gate(agent, { answer: { callId } }, question.signal);
-    }
-  }
-  yield ctx.on("approval/request", holdAnswer, FIRST);
-  yield ctx.on("user-questions/request", holdAnswer, FIRST);
+    const asked = (async () => next())();
+    const answer2 = await asked.then(read, () => void 0) ?? null;
+    const verdict = await link.gate(agent, { answer: { callId, answer: answer2 } }, question.signal);
+    return verdict.kind === "skip" ? "rejected" : asked;
+  };
+  yield ctx.on("approval/request", holding((outcome) => APPROVALS.get(outcome)), FIRST);
+  yield ctx.on("user-questions/request", holding((answers) => ({ text: JSON.stringify(answers ?? null) })), FIRST);
+}
+
+// host/hooks/archive.ts
+function followArchive(outer, link) {
+  outer.inject(["workspaceRegistry"], (ctx) => {
+    const { workspaceRegistry } = ctx;
+    const report = () => link.guard(() => link.core.setArchived(workspaceRegistry.archivedSessionIds));
+    ctx.on("domain/changed", ({ domain }) => void (domain === "workspace" && setImmediate(report)), EVERYWHERE);
+    report();
+  });
 }
 
 // host/hooks/inbox.ts
@@ -759,9 +829,12 @@ function* followInbox(ctx, link) {
   });
   yield ctx.on("agent/inbox/claimed", ({ agent, message }) => link.tell(agent.id, { claimed: { id: message.id } }));
   yield ctx.on("agent/inbox/discarded", ({ agent, message }) => {
-    queueMicrotask(() => {
-      link.guard(() => findQueued(agent, message.id) ?? link.tell(agent.id, { discarded: { id: message.id } }));
-    });
+    function report() {
+      const isClosed = agent.ctx.fiber.uid === null;
+      if (!isClosed && !findQueued(agent, message.id)) link.tell(agent.id, { discarded: { id: message.id } });
+    }
+    const soon = agent.status === "idle" && !parentOf(agent) ? setImmediate : queueMicrotask;
+    soon(() => link.guard(report));
   });
 }
 
@@ -793,14 +866,52 @@ function translate(event) {
   }
 }
 
+// host/dsh/prompt.ts
+import { randomUUID as randomUUID2 } from "node:crypto";
+var SNAPSHOT_PLUGIN = "@deepseek-ai/dsh-system-prompt";
+async function assemble(ctx, agent, signal) {
+  return ctx.get("systemPrompt")?.assemble({ agent, scope: agent, signal });
+}
+function updated(request, assembly) {
+  return [withSystem, withTools, withSnapshot].reduce((result, update) => update(result, assembly), request);
+}
+function withSystem(request, { sections, variables }) {
+  const text = joined(rendered(sections, variables));
+  const index = request.messages.findLastIndex(({ role }) => role === "system");
+  const message = request.messages[index];
+  if (!message) return text === (request.system ?? "") ? request : { ...request, system: text };
+  return { ...request, messages: request.messages.with(index, { ...message, content: [{ type: "text", text }] }) };
+}
+function withTools(request, { tools }) {
+  const names = (list = []) => list.map(({ name: name2 }) => name2).join();
+  return names(tools) === names(request.tools) ? request : { ...request, tools, toolHistory: void 0 };
+}
+function withSnapshot(request, { contexts, variables }) {
+  const last = request.messages.findLast(({ source }) => source.plugin === SNAPSHOT_PLUGIN && source.sections);
+  if (!last?.source.sections) return request;
+  const sections = rendered(contexts, variables);
+  const [before, now] = [joined(last.source.sections), joined(sections)];
+  if (now === before) return request;
+  const content = last.content.map((block) => ({ ...block, text: block.text?.replace(before, () => now) ?? "" }));
+  const snapshot = { ...last, id: randomUUID2(), content, source: { ...last.source, sections } };
+  return { ...request, messages: [...request.messages, snapshot] };
+}
+function rendered(parts, variables) {
+  const fill = (text) => text.replace(/\{\{(\w+)\}\}/g, (whole, name2) => variables[name2] ?? whole);
+  return parts.map(({ name: name2, text, interpolate }) => ({ name: name2, text: interpolate === false ? text : fill(text) })).filter(({ text }) => text !== "");
+}
+function joined(parts) {
+  return parts.map(({ text }) => text).join("\n\n");
+}
+
 // host/dsh/requests.ts
 var LLM_PACKAGE = "@deepseek-ai/dsh-llm";
 var llm = await import(LLM_PACKAGE).catch(() => ({}));
 var UNWRAPPED = /* @__PURE__ */ Symbol.for("cordis.original");
 function sendCopy(service, request, signal) {
-  const copy = Object.freeze({ ...request, signal });
+  const copy2 = Object.freeze({ ...request, signal });
   const unwrapped = service[UNWRAPPED] ?? service;
-  return unwrapped.stream(llm.markAgentLoopRequest?.(copy) ?? copy);
+  return unwrapped.stream(llm.markAgentLoopRequest?.(copy2) ?? copy2);
 }
 
 // host/hooks/connection.ts
@@ -864,20 +975,59 @@ var Connection = class {
 async function* nothing() {
 }
 
+// host/hooks/steps.ts
+import { setImmediate as setImmediate3 } from "node:timers/promises";
+var heldSteps = /* @__PURE__ */ new WeakMap();
+function* gateSteps(ctx, link) {
+  const watched = /* @__PURE__ */ new WeakSet();
+  yield ctx.on(
+    "agent/pre-step",
+    async ({ agent, messages, step, signal }, next) => {
+      if (!watched.has(signal)) {
+        watched.add(signal);
+        const onAbort = () => link.tell(agent.id, { aborted: { disposed: signal.reason?.kind === "disposed" } });
+        if (signal.aborted) onAbort();
+        else signal.addEventListener("abort", onAbort, { once: true });
+      }
+      const passage = link.gate(agent.id, "step", signal);
+      const verdict = await passage;
+      signal.throwIfAborted();
+      if (verdict.kind === "redirect") {
+        for (const message of takeForStep(agent, verdict.messageId)) {
+          if (!messages.some(({ id }) => id === message.id)) messages.push(message);
+          link.tell(agent.id, { claimed: { id: message.id } });
+        }
+      }
+      if (passage instanceof Promise) {
+        heldSteps.set(signal, step);
+        await setImmediate3();
+        await assemble(ctx, agent, signal);
+      }
+      return next();
+    },
+    FIRST
+  );
+}
+
 // host/hooks/requests.ts
 var RETRY = { kind: "retry" };
 function* gateRequests(ctx, link) {
   const turns = /* @__PURE__ */ new WeakMap();
   yield ctx.on(
     "agent/request",
-    async ({ agent, signal }, next) => {
+    async ({ agent, step, signal }, next) => {
       let turn = turns.get(signal);
+      const isRetry = turn?.step === step;
       if (!turn || turn.connection.isCut) {
-        turns.set(signal, turn = { agent: agent.id, connection: new Connection(signal), isDue: true });
+        turns.set(signal, turn = { agent: agent.id, connection: new Connection(signal) });
         link.connections.set(agent.id, turn.connection);
       }
       turn.isDue = true;
-      await link.gate(agent.id, "request", signal);
+      turn.step = step;
+      const passage = link.gate(agent.id, "request", signal);
+      await passage;
+      const hasWaited = isRetry || passage instanceof Promise || heldSteps.get(signal) === step;
+      turn.assembly = hasWaited && !signal.aborted ? await assemble(ctx, agent, signal) : void 0;
       return next();
     },
     FIRST
@@ -889,7 +1039,7 @@ function* gateRequests(ctx, link) {
       if (!turn || !turn.isDue) return next();
       turn.isDue = false;
       return turn.connection.stream(
-        (signal) => sendCopy(this, request, signal),
+        (signal) => sendCopy(this, turn.assembly ? updated(request, turn.assembly) : request, signal),
         ({ reason }) => reason?.kind === "max-tokens" && link.tell(turn.agent, "cutOff")
       );
     },
@@ -911,65 +1061,105 @@ function* gateRequests(ctx, link) {
     },
     FIRST
   );
+  yield ctx.on("agent/status", ({ agent }) => void (agent.status === "idle" && link.connections.delete(agent.id)));
   yield ctx.on("agent/disposed", ({ agent }) => void link.connections.delete(agent.id));
 }
 
-// host/hooks/steps.ts
-function* gateSteps(ctx, link) {
-  const watched = /* @__PURE__ */ new WeakSet();
-  yield ctx.on(
-    "agent/pre-step",
-    async ({ agent, messages, signal }, next) => {
-      if (!watched.has(signal)) {
-        watched.add(signal);
-        const onAbort = () => link.tell(agent.id, { aborted: { disposed: signal.reason?.kind === "disposed" } });
-        if (signal.aborted) onAbort();
-        else signal.addEventListener("abort", onAbort, { once: true });
-      }
-      const verdict = await link.gate(agent.id, "step", signal);
-      signal.throwIfAborted();
-      if (verdict.kind === "redirect") {
-        for (const message of takeForStep(agent, verdict.messageId)) {
-          messages.push(message);
-          link.tell(agent.id, { claimed: { id: message.id } });
-        }
-      }
-      return next();
-    },
-    FIRST
-  );
+// host/listing.ts
+var SLICE = 500;
+function newListing() {
+  let tasks = [];
+  let timer;
+  function makeSpares(from) {
+    clearTimeout(timer);
+    if (from >= tasks.length) return;
+    timer = setTimeout(() => {
+      for (const task of tasks.slice(from, from + SLICE)) task.spare ??= task.states.map(copyState);
+      makeSpares(from + SLICE);
+    }).unref();
+  }
+  return (json) => {
+    const before = tasks;
+    tasks = JSON.parse(json).map((task) => typeof task === "number" ? before[task] : { states: task });
+    const states = [];
+    for (const task of tasks) {
+      states.push(...task.spare ?? task.states.map(copyState));
+      task.spare = void 0;
+    }
+    makeSpares(SLICE);
+    return states;
+  };
+}
+function copyState(state) {
+  const nested = {
+    can: copyFlat(state.can),
+    pause: copy(state.pause),
+    calls: state.calls.map(copyFlat),
+    interruptedTool: state.interruptedTool && copyFlat(state.interruptedTool),
+    deferredTools: state.deferredTools && state.deferredTools.map(copyFlat),
+    resumeContent: copy(state.resumeContent),
+    waitingFor: copy(state.waitingFor),
+    frozenCalls: copy(state.frozenCalls),
+    jobs: copy(state.jobs),
+    finishedJobs: copy(state.finishedJobs),
+    limits: copy(state.limits),
+    retry: copy(state.retry),
+    cancelled: copy(state.cancelled),
+    answers: copy(state.answers),
+    leftAlone: copy(state.leftAlone),
+    problems: copy(state.problems)
+  };
+  return Object.assign({ ...state }, nested);
+}
+function copyFlat(value) {
+  return { ...value };
+}
+function copy(value) {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.length === 0 ? [] : value.map(copy);
+  const twin = { ...value };
+  for (const key in twin) if (typeof twin[key] === "object") twin[key] = copy(twin[key]);
+  return twin;
 }
 
+// host/route.ts
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
+
 // host/dsh/route.ts
-import { isIPv4 } from "node:net";
 var HEADERS = { "content-type": "application/json; charset=utf-8", "cache-control": "no-store" };
-function registerRoute(outer, path, handle) {
+function registerRoute(outer, path, route) {
   outer.inject(["connection"], (ctx) => {
     const { connection } = ctx;
-    if (!connection.fetch) return registerRaw(ctx, connection, path, handle);
+    if (!connection.fetch) return registerRaw(ctx, connection, path, route);
     connection.fetch.register({
       path,
       methods: ["POST"],
       requestBody: "streaming",
       async fetch(request) {
         const body = request.body?.values({ preventCancel: true }) ?? [];
-        const { status, answer: answer2 } = await handle({ contentType: request.headers.get("content-type") ?? void 0, body });
+        const contentType = request.headers.get("content-type") ?? void 0;
+        const { status, answer: answer2 } = await route.handle({ isCheckedByDsh: true, contentType, body });
         return new Response(JSON.stringify(answer2), { status, headers: HEADERS });
       }
     });
   });
 }
-function registerRaw(outer, connection, path, handle) {
+function registerRaw(outer, connection, path, route) {
   outer.inject(["webServer"], (ctx) => {
     ctx.effect(
       () => ctx.webServer.register({
         kind: "exact",
         path,
         async handler(request, response) {
-          const rejection = rejectionOf(request, connection) ?? (request.method === "POST" ? void 0 : 405);
+          const rejection = rejectionOf(request, connection, route) ?? (request.method === "POST" ? void 0 : 405);
           if (rejection) return void response.writeHead(rejection, { connection: "close" }).end();
           const body = request.iterator({ destroyOnReturn: false });
-          const { status, answer: answer2 } = await handle({ contentType: request.headers["content-type"], body });
+          const { status, answer: answer2 } = await route.handle({
+            isCheckedByDsh: Boolean(connection.requestRejection),
+            contentType: request.headers["content-type"],
+            body
+          });
           response.writeHead(status, request.complete ? HEADERS : { ...HEADERS, connection: "close" });
           response.end(JSON.stringify(answer2));
         }
@@ -977,34 +1167,51 @@ function registerRaw(outer, connection, path, handle) {
     );
   });
 }
-function rejectionOf(request, connection) {
+function rejectionOf(request, connection, route) {
   if (connection.requestRejection) return connection.requestRejection(request);
   const { host, origin, "sec-fetch-site": site } = request.headers;
-  const target = host === void 0 ? null : URL.parse(`http://${host}`);
-  const isOurs = target && (isLoopback(target.hostname) || connection.trustedHosts?.some((it) => admits(it, target)));
-  const isSameSite = site !== "cross-site" && (origin === void 0 || URL.parse(origin)?.host === target?.host);
-  return isOurs && isSameSite ? void 0 : 403;
+  const caller = {
+    target: host === void 0 ? null : authorityOf(host),
+    origin: origin === void 0 ? null : URL.parse(origin)?.host ?? "",
+    site: site === void 0 ? null : String(site),
+    trusted: connection.trustedHosts?.map((trusted) => [trusted, authorityOf(trusted)]) ?? []
+  };
+  return route.admits(caller) ? void 0 : 403;
 }
-function isLoopback(hostname) {
-  return hostname === "localhost" || hostname === "[::1]" || isIPv4(hostname) && hostname.startsWith("127.");
-}
-function admits(trusted, target) {
-  const url = URL.parse(`http://${trusted}`);
-  return /:\d+$/.test(trusted) ? url?.host === target.host : url?.hostname === target.hostname;
+function authorityOf(text) {
+  const url = URL.parse(`http://${text}`);
+  return url && { hostname: url.hostname, host: url.host };
 }
 
 // host/route.ts
-var BODY_LIMIT = 1024 * 1024;
-function mountRoute(ctx, answer2) {
-  registerRoute(ctx, "/api/task-control", async (request) => {
-    if (request.contentType?.split(";")[0]?.trim().toLowerCase() !== "application/json") {
-      return refusal(415, "The content type must be application/json.");
+var PATH = "/api/task-control";
+function mountRoute(ctx, core, answer2) {
+  registerRoute(ctx, PATH, {
+    admits: (caller) => core.admits(JSON.stringify(caller)),
+    async handle({ contentType = "", body }) {
+      try {
+        const chunks = [];
+        let size = 0;
+        let refused2 = core.refuseBody(contentType, size);
+        for await (const chunk of refused2 ? [] : body) {
+          refused2 = core.refuseBody(contentType, size += chunk.length);
+          if (refused2) break;
+          chunks.push(chunk);
+        }
+        return refused2 ? refusal(...refused2) : await answer2(new TextDecoder().decode(Buffer.concat(chunks)));
+      } catch (error) {
+        return refusal(500, String(error));
+      }
     }
-    try {
-      const body = await readBody(request);
-      return body === void 0 ? refusal(413, "The body is larger than 1 MiB.") : await answer2(body);
-    } catch (error) {
-      return refusal(500, String(error));
+  });
+}
+function mountRefusingRoute(ctx, reason) {
+  registerRoute(ctx, PATH, {
+    admits: () => true,
+    async handle({ isCheckedByDsh, body }) {
+      await finished(Readable.from(body).resume()).catch(() => {
+      });
+      return refusal(503, reason(isCheckedByDsh));
     }
   });
 }
@@ -1012,30 +1219,20 @@ function refusal(status, error) {
   const answer2 = { reply: { ok: false, error }, snapshot: null };
   return { status, answer: answer2 };
 }
-async function readBody({ body }) {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > BODY_LIMIT) return void 0;
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
-}
 
 // host/off.ts
 function explainAbsence(ctx, error) {
   const platform2 = `${process.platform}-${process.arch}`;
   const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
-  const text = [
+  const notice = [
     `dsh-task-control is off: its native addon for ${platform2} could not be loaded.`,
-    `dsh-task-control \u5DF2\u505C\u7528\uFF1A\u65E0\u6CD5\u52A0\u8F7D\u9002\u7528\u4E8E ${platform2} \u7684\u539F\u751F\u6A21\u5757\u3002`,
-    `(${cause})`
+    `dsh-task-control \u5DF2\u505C\u7528\uFF1A\u65E0\u6CD5\u52A0\u8F7D\u9002\u7528\u4E8E ${platform2} \u7684\u539F\u751F\u6A21\u5757\u3002`
   ].join(" ");
+  const text = `${notice} (${cause})`;
   console.error(text);
-  mountRoute(ctx, async () => refusal(503, text));
+  mountRefusingRoute(ctx, (isChecked) => isChecked ? text : notice);
   mountCommands(ctx, {
-    short: ["pause", "resume", "cancel", "jobs", "tasks"],
+    free: (isTaken) => ["pause", "resume", "cancel", "jobs", "tasks"].filter((name2) => !isTaken(name2)),
     register: (registry, name2) => registry.register({ name: name2, description: text, input: { hint: "\u2026" }, handler: () => ({ kind: "error", text }) })
   });
 }
@@ -1055,12 +1252,12 @@ function withTasksCommand(core, jobs) {
   }
   return {
     ...core,
-    short: [...core.short, tasks],
+    free: (isTaken) => jobs.planner.freeCommands(isTaken),
     register(registry, name2) {
-      if (core.short.includes(name2)) return core.register(registry, name2);
       const [, description, hint] = jobs.planner.command();
       if (name2 === tasks)
         return registry.register({ name: name2, description, input: { hint }, handler: (it) => run(it, false) });
+      if (name2 !== "task-control") return core.register(registry, name2);
       const register = (long) => registry.register({ ...long, handler: orTasks(long.handler) });
       return core.register({ register, find: (...args) => registry.find(...args) }, name2);
     }
@@ -1095,6 +1292,45 @@ function isAllowed(tools, agent, name2) {
   return tools.layers?.chainLayers?.(agent).every((layer) => layer.admits(name2)) ?? parentOf(agent) === void 0;
 }
 
+// host/dsh/planning/folders.ts
+async function taskFolders(ctx) {
+  const dsh = ctx;
+  const stored = await dsh.get("sessionPersistence")?.list() ?? [];
+  const closed = stored.map((entry) => "header" in entry ? entry.header : entry).filter(({ id, origin }) => origin !== "subagent" && !ctx.agents.get(id)).map(({ id, cwd }) => ({ task: id, folder: cwd }));
+  const open = ctx.agents.list().flatMap((agent) => {
+    const folders = /* @__PURE__ */ new Set([agent.session.header.cwd, dsh.get("workingDirectory")?.get(agent.session)]);
+    return [...folders].map((folder) => ({ task: taskOf(ctx, agent), folder }));
+  });
+  return [...open, ...closed].filter((it) => it.folder !== void 0);
+}
+function taskOf(ctx, agent) {
+  const parent = ctx.agents.get(parentOf(agent) ?? "");
+  return parent ? taskOf(ctx, parent) : agent.id;
+}
+function checkFolderFirst(ctx, check) {
+  const dsh = ctx;
+  const taken = /* @__PURE__ */ new WeakMap();
+  const checkedTurns = /* @__PURE__ */ new WeakSet();
+  ctx.on("agent/inbox/claimed", ({ agent, message }) => void taken.set(agent, [...taken.get(agent) ?? [], message]));
+  const checkFirst = async (_, { agent, signal }, next) => {
+    if (agent?.status !== "running" || !signal) return next();
+    const [messages, { cwd }] = [taken.get(agent) ?? [], agent.session.header];
+    taken.delete(agent);
+    if (!cwd || checkedTurns.has(signal)) return next();
+    checkedTurns.add(signal);
+    try {
+      await check(cwd);
+    } catch (error) {
+      if (!signal.aborted) agent.inbox.splice("next-turn", 0, 0, messages);
+      throw error;
+    }
+    return next();
+  };
+  const listen = (scope) => void scope.on("system-prompt/assemble", checkFirst, { prepend: true });
+  listen(dsh);
+  dsh.inject(["workingDirectory"], listen);
+}
+
 // host/dsh/planning/models.ts
 import { once } from "node:events";
 async function chosenModel(ctx, agent) {
@@ -1124,7 +1360,9 @@ function startWithModel(agent, { provider, model, reasoningEffort }) {
   const stopRequest = ctx.on(
     "agent/request",
     async (...args) => {
-      const { reasoningEffort: _, ...config } = await args.at(-1)();
+      const chosen = await args.at(-1)();
+      if (agent.session.requestHeader()) return chosen;
+      const { reasoningEffort: _, ...config } = chosen;
       return { ...config, provider, model, ...reasoningEffort && { reasoningEffort } };
     },
     { prepend: true }
@@ -1227,32 +1465,25 @@ async function prompt(ctx, agent, text, background) {
 }
 
 // host/dsh/planning/turns.ts
+var PAGE_SIZE = 64;
 var CALL_LIMIT = 200;
-function readTurns(session, last, chars, withOpen) {
-  const turns = withOpen ? [{ number: 0, endedAt: 0, reason: "open", lines: [] }] : [];
-  let room = chars;
-  for (const event of newestFirst(session)) {
-    if (event.type === "turn/end") {
-      const { turn: number, reason } = event.data;
-      if (room <= 0) break;
-      if (number <= (last ?? number)) turns.push({ number, endedAt: event.time, reason: reason.kind, lines: [] });
-    }
-    const turn = room > 0 || event.type === "user/message" ? turns.at(-1) : void 0;
-    for (const line of turn ? linesOf(event).toReversed() : []) {
-      turn?.lines.push(line);
-      room -= Object.values(line).join("").length;
-    }
+function readSaid(session, before) {
+  const page = [];
+  for (const event of newestFirst(session, before ?? void 0)) {
+    const said = saidIn(event);
+    if (said && page.push(said) === PAGE_SIZE) return { newestFirst: page, older: event.seq };
   }
-  return turns.map((turn) => ({ ...turn, lines: turn.lines.toReversed() }));
+  return { newestFirst: page, older: null };
 }
-function linesOf(event) {
-  if (event.type === "user/message" && event.data.source.kind === "user")
-    return [{ prompt: textOf2(event.data.content) }];
-  if (event.type !== "assistant/message") return [];
+function saidIn(event) {
+  if (event.type === "turn/end") {
+    return { turnEnd: { number: event.data.turn, endedAt: event.time, reason: event.data.reason.kind } };
+  }
+  if (event.type === "user/message" && event.data.source.kind === "user") return { prompt: textOf2(event.data.content) };
+  if (event.type !== "assistant/message") return void 0;
   const { content } = event.data.message;
-  const answer2 = textOf2(content);
-  const calls = content.filter(({ type }) => type === "tool-call").map((block) => ({ call: `${block.name} ${block.arguments?.slice(0, CALL_LIMIT)}` }));
-  return answer2 ? [{ answer: answer2 }, ...calls] : calls;
+  const calls = content.filter(({ type }) => type === "tool-call").map((block) => `${block.name} ${block.arguments?.slice(0, CALL_LIMIT)}`);
+  return { answer: { text: textOf2(content), calls } };
 }
 function textOf2(content) {
   const texts = content.filter(({ type }) => type === "text").map(({ text }) => text);
@@ -1261,7 +1492,7 @@ function textOf2(content) {
 
 // host/planning/answers.ts
 async function answer(asker, ask) {
-  const { ctx, link, unloaded } = asker;
+  const { ctx, unloaded } = asker;
   if (ask.kind !== "discard") unloaded.throwIfAborted();
   switch (ask.kind) {
     case "session": {
@@ -1270,21 +1501,14 @@ async function answer(asker, ask) {
     }
     case "workspaces":
       return (dshOf(ctx).get("workspaceRegistry")?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }));
-    case "isBusy":
-      if (taskControl(ctx).state(ask.session).phase !== "idle") return true;
-      return !ctx.agents.get(ask.session) && asker.planner.runsElsewhere(ask.session);
-    case "isHeld":
-      return taskControl(ctx).state(ask.session).pause !== null;
-    case "hasJobs":
-      return taskControl(ctx).state(ask.session).jobs.length > 0;
-    case "turns":
-      return readTurns((await agentOf(asker, ask.session)).session, ask.last, ask.chars, ask.withOpen);
+    case "taskFolders":
+      return taskFolders(ctx);
+    case "said":
+      return readSaid((await agentOf(asker, ask.session)).session, ask.before);
     case "complete":
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded);
     case "createSession":
       return createSessionLike(ctx, await agentOf(asker, ask.like), ask.cwd, ask.title);
-    case "command":
-      return command(link, ask.session, ask.input);
     case "prompt":
       return prompt(ctx, await agentOf(asker, ask.session), ask.text, ask.background);
     case "discard":
@@ -1296,13 +1520,6 @@ async function agentOf({ ctx, agent }, id) {
   if (!ctx.agents.get(id)) await loadAgent(ctx, id);
   return ctx.agents.get(id);
 }
-function taskControl(ctx) {
-  return ctx.get("taskControl");
-}
-async function command(link, sessionId, input) {
-  const { reply: reply2 } = await link.core.route(JSON.stringify({ action: { op: "command", sessionId, input } }));
-  if (reply2?.ok === false) throw new Error(reply2.error);
-}
 
 // host/planning/jobs.ts
 var Jobs = class {
@@ -1310,19 +1527,17 @@ var Jobs = class {
   #asker;
   constructor(planner, asker) {
     this.planner = planner;
-    this.#asker = { ...asker, planner };
-  }
-  settings() {
-    return JSON.parse(this.planner.settings());
+    this.#asker = asker;
   }
   run(job, agent) {
     return new Promise((resolve) => {
       const line = this.planner.start(toJson(job), (json) => {
+        if (json === null) return;
         const message = JSON.parse(json);
         if ("done" in message) resolve(message.done);
-        else if ("news" in message) this.#asker.link.guard(() => this.planner.announce(message.news));
         else void reply(line, { ...this.#asker, agent }, message.ask);
       });
+      if (!line) resolve({ reply: { ok: true, text: "" }, view: null });
     });
   }
 };
@@ -1341,15 +1556,16 @@ function toJson(value) {
 function mountBoardTools(outer, link, jobs) {
   outer.inject(["tools"], (ctx) => {
     const mounted = /* @__PURE__ */ new Map();
-    let enabled = [];
+    let isMounted = false;
     let offered = [];
-    function taskOf(agent) {
+    function taskOf2(agent) {
       const parent = parentOf(agent);
       const above = parent && ctx.agents.get(parent);
-      return above ? taskOf(above) : parent ?? agent.id;
+      return above ? taskOf2(above) : parent ?? agent.id;
     }
     async function call2(agent, name2, input) {
-      const { reply: reply2 } = await jobs.run({ tool: { session: taskOf(agent), name: name2, arguments: toJson(input ?? {}) } });
+      const tool = { session: taskOf2(agent), caller: agent.id, name: name2, arguments: toJson(input ?? {}) };
+      const { reply: reply2 } = await jobs.run({ tool });
       if (!reply2.ok) throw new Error(reply2.error);
       return reply2.text;
     }
@@ -1368,53 +1584,72 @@ function mountBoardTools(outer, link, jobs) {
       mounted.clear();
       for (const agent of ctx.agents.list()) mount(agent);
     }
-    const offerFreeNames = () => offerOnly(enabled.filter(({ name: name2 }) => !isGlobalTool(ctx, name2)));
-    function enable(isOn) {
-      enabled = isOn ? JSON.parse(jobs.planner.boardTools()) : [];
-      offerFreeNames();
+    function offerFreeNames() {
+      offerOnly(isMounted ? JSON.parse(jobs.planner.freeTools((name2) => isGlobalTool(ctx, name2))) : []);
     }
     ctx.on("agent/created", ({ agent }) => mount(agent));
     ctx.on("agent/disposed", ({ agent }) => void mounted.delete(agent));
     onToolsChanged(ctx, offerFreeNames);
     ctx.effect(() => {
-      link.onSettingsChanged = () => enable(jobs.settings().board.enabled);
-      link.onSettingsChanged();
+      isMounted = true;
+      link.onSettingsChanged = offerFreeNames;
+      offerFreeNames();
       return () => {
         link.onSettingsChanged = void 0;
-        enable(false);
+        isMounted = false;
+        offerFreeNames();
       };
     });
   });
 }
 
+// host/planning/worktrees.ts
+import { stat } from "node:fs/promises";
+var TIDY_EVERY_MS = 36e5;
+function mountWorktrees(ctx, link, jobs) {
+  checkFolderFirst(ctx, async (folder) => {
+    if (await stat(folder).catch(() => void 0)) return;
+    const { reply: reply2 } = await jobs.run({ folderMissing: { folder } });
+    if (!reply2.ok) throw new Error(reply2.error);
+  });
+  async function tidyUp() {
+    const { reply: reply2 } = await jobs.run("tidyUp");
+    if (!reply2.ok) link.warn(reply2.error);
+  }
+  ctx.inject(
+    ["connection"],
+    (scope) => scope.effect(() => {
+      const run = () => void tidyUp().catch(link.warn);
+      const timer = setInterval(run, TIDY_EVERY_MS).unref();
+      run();
+      return () => clearInterval(timer);
+    })
+  );
+}
+
 // host/planning/index.ts
 function mountPlanning(ctx, addon, link) {
   const unloading = new AbortController();
-  const jobs = new Jobs(new addon.Planner(link.core), { ctx, link, unloaded: unloading.signal });
+  const jobs = new Jobs(new addon.Planner(link.core), { ctx, unloaded: unloading.signal });
   ctx.effect(() => () => unloading.abort(new Error("dsh-task-control was unloaded.")));
   async function afterWork(job, agent) {
-    if (dshOf(ctx).get("headlessStartup")) return;
     const { reply: reply2 } = await jobs.run(job, agent);
     if (!reply2.ok && !unloading.signal.aborted) link.warn(reply2.error);
   }
-  link.onEnded = (session, cancelled) => void afterWork({ ended: { session, cancelled } }).catch(link.warn);
+  const isHeadless = () => Boolean(dshOf(ctx).get("headlessStartup"));
+  link.onEnded = (session, cancelled) => void afterWork({ ended: { session, cancelled, isHeadless: isHeadless() } }).catch(link.warn);
   ctx.on("agent/status", ({ agent, status }) => {
     const parent = status === "idle" && parentOf(agent);
-    if (parent) afterWork({ subagentIdle: { session: agent.id, parent } }, agent).catch(link.warn);
+    if (!parent) return;
+    afterWork({ subagentIdle: { session: agent.id, parent, isHeadless: isHeadless() } }, agent).catch(link.warn);
   });
   mountBoardTools(ctx, link, jobs);
+  mountWorktrees(ctx, link, jobs);
   return jobs;
-}
-function isPlanRequest(body) {
-  try {
-    return "plan" in JSON.parse(body);
-  } catch {
-    return false;
-  }
 }
 
 // host/shutdown.ts
-import { setImmediate as setImmediate2 } from "node:timers/promises";
+import { setImmediate as setImmediate4 } from "node:timers/promises";
 var UNLOADING = 5;
 var WIND_DOWN_MS = 2e3;
 function* closeWithHost(ctx, link, onClosing) {
@@ -1430,8 +1665,9 @@ function* closeWithHost(ctx, link, onClosing) {
     const ended = link.guard(() => link.core.close(hostStops)) ?? [];
     const timeout = new Promise((resolve) => link.after(WIND_DOWN_MS, resolve));
     await Promise.race([Promise.allSettled(ended.map(windDown)), timeout]);
-    await setImmediate2();
-    await Promise.all([link.chores.save(), link.chores.signal()]);
+    await setImmediate4();
+    await link.guard(() => link.core.whenSignalled());
+    await link.background.save();
     link.release();
   }
   function closeOnce(hostStops = false) {
@@ -1459,33 +1695,34 @@ async function apply(ctx, config) {
   try {
     const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config };
     addon = loadAddon();
-    link = new Link(ctx, addon, startup);
+    link = new Link(ctx, addon, startup, perform);
   } catch (error) {
     return explainAbsence(ctx, error);
   }
   ctx.effect(function* () {
-    for (const hook of [gateSteps, gateRequests, gateCalls, gateAnswers, followInbox, followLog, followAgents]) {
+    const callHooks = [recheckPolicies, gateCalls, followArrivals];
+    for (const hook of [gateSteps, gateRequests, ...callHooks, gateAnswers, followInbox, followLog, followAgents]) {
       yield* hook(ctx, link);
     }
     yield* closeWithHost(ctx, link, (closing) => predecessor = closing);
   });
   followProcesses(ctx, link);
-  link.core.provide(ctx, link.subscribers.subscribe);
+  followArchive(ctx, link);
+  link.core.provide(ctx, link.subscribers.subscribe, newListing());
   const planning = mountPlanning(ctx, addon, link);
   const commands = {
-    short: link.core.shortCommands,
-    register: (registry, command2) => link.core.registerCommand(registry, command2),
+    register: (registry, command) => link.core.registerCommand(registry, command),
     onStale: (refresh) => link.onLanguageChanged = refresh
   };
   mountCommands(ctx, withTasksCommand(commands, planning));
-  mountRoute(ctx, async (body) => {
-    if (isPlanRequest(body)) return { answer: await planning.run({ route: { body } }), status: 200 };
+  mountRoute(ctx, link.core, async (body) => {
+    if (planning.planner.takes(body)) return { answer: await planning.run({ route: { body } }), status: 200 };
     const answer2 = await link.core.route(body);
     return { answer: answer2, status: answer2.snapshot === null && answer2.reply !== null ? 400 : 200 };
   });
-  void link.chores.once("thawAbandoned");
+  void link.background.once("thawAbandoned");
   ctx.inject(["connection"], () => {
-    Promise.resolve(ctx.get("loader")?.await()).then(() => link.chores.once("findDue"), link.warn);
+    Promise.resolve(ctx.get("loader")?.await()).then(() => link.background.once("findDue"), link.warn);
   });
 }
 export {

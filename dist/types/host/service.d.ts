@@ -1,13 +1,11 @@
-import type { CancelOptions } from '../generated/CancelOptions.ts';
-import type { PauseOptions } from '../generated/PauseOptions.ts';
-import type { Reply } from '../generated/Reply.ts';
-import type { ResumeOptions } from '../generated/ResumeOptions.ts';
-import type { TaskState } from '../generated/TaskState.ts';
-export type { CancelOptions, PauseOptions, Reply, ResumeOptions, TaskState };
+import type { CancelOptions, Choice, PauseOptions, Reply, ResumeOptions, TaskState } from '../generated/types.ts';
+export type { Abilities, AnsweredCall, AnswerKind, Awaited, AwaitedKind, Breakpoint, CallView, CancelOptions, CancelReport, Cause, CauseView, Choice, FrozenCall, Job, LeftAlone, Limits, Mode, PauseOptions, PauseView, PendingCall, Phase, ProcessState, Reasoning, Reply, ResumeOptions, Retry, Status, Strength, TaskState, TimerBlock, ToolCall, } from '../generated/types.ts';
 export interface TaskControl {
-    /** `pause`, `resume`, `cancel` and `state` answer at once and never throw. */
+    /** `pause`, `resume`, `choose`, `cancel` and `state` answer at once and never throw. */
     pause(sessionId: string, options?: PauseOptions): Reply;
     resume(sessionId: string, options?: ResumeOptions): Reply;
+    /** Stores choices, by a call's `callId` or `key`, and leaves the task paused. Every way of going on obeys them. */
+    choose(sessionId: string, choices: Record<string, Choice>): Reply;
     cancel(sessionId: string, options?: CancelOptions): Reply;
     state(sessionId: string): TaskState;
     /**

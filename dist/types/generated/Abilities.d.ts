@@ -1,8 +1,0 @@
-/**
- * Which of the three controls would do something now.
- */
-export type Abilities = {
-    pause: boolean;
-    resume: boolean;
-    cancel: boolean;
-};

@@ -1,1 +1,0 @@
-export type AwaitedKind = "model" | "host" | "call" | "program" | "killedCall" | "freezing" | "unfreezable" | "externalSubagent";

@@ -1,6 +1,0 @@
-export type CancelOptions = {
-    /**
-     * Also drops the queued messages.
-     */
-    clear?: boolean;
-};

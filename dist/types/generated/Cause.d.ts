@@ -1,1 +1,0 @@
-export type Cause = "user" | "unreadableRecord" | "restart" | "budget" | "breakpoint" | "step" | "outage" | "badKey" | "noBalance" | "repetition";

@@ -1,1 +1,0 @@
-export type Choice = "rerun" | "skip";

@@ -1,1 +1,0 @@
-export type Phase = "idle" | "running" | "pausing" | "paused";

@@ -1,1 +1,0 @@
-export type Reasoning = "wait" | "stop";

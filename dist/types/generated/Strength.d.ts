@@ -1,4 +1,0 @@
-/**
- * A mode and a reasoning rule in one, weakest first.
- */
-export type Strength = "safeWait" | "safeStop" | "freeze" | "force";

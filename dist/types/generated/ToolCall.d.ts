@@ -1,8 +1,0 @@
-export type ToolCall = {
-    name: string;
-    /**
-     * JSON text, as the model wrote it.
-     */
-    arguments: string;
-    callId: string;
-};
