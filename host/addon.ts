@@ -22,6 +22,9 @@ export interface Core {
   gate(agent: string, gate: string): Verdict | Promise<Verdict> | null
   /** Returns the mark for a command that is about to start. */
   spawn(agent: string, spawning: string): string | null
+  /** The host has started the first process of the mark's command. */
+  launched(mark: string, pid: number): void
+  launchEnded(pid: number): void
   /** Parks the agent's task if it is held, since what broke can no longer be trusted to hold it. */
   fault(agent: string, detail: string): void
   setArchived(sessions: readonly string[]): void

@@ -74,7 +74,7 @@ export interface Execution {
   callId: string
   rootCallId: string
   name: string
-  arguments?: { timeoutMs?: number; run_in_background?: boolean }
+  arguments?: { command?: string; timeoutMs?: number; run_in_background?: boolean }
   parent?: symbol
   signal: AbortSignal
 }

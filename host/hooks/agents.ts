@@ -5,7 +5,7 @@ import { toMail } from '../dsh/messages.ts'
 import { parentOf } from '../dsh/sessions.ts'
 import type { Agent, Context, Disposer } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
-import { currentCall } from './calls.ts'
+import { currentCall } from './current-call.ts'
 
 export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
   const externals = new Set<string>()

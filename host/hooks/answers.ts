@@ -2,7 +2,7 @@
 import type { Answer } from '../../generated/types.ts'
 import type { Context, Disposer, Question } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
-import { currentCall } from './calls.ts'
+import { currentCall } from './current-call.ts'
 import { FIRST } from './order.ts'
 
 const APPROVALS = new Map<unknown, Answer>([

@@ -1,15 +1,12 @@
 // Holds a call before its policy and before its body, kills it, and runs it again.
-import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Gate } from '../../generated/types.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
+import { currentCall } from './current-call.ts'
 import { FIRST } from './order.ts'
 import { rechecked } from './policies.ts'
 import { withJobReported } from './processes.ts'
 import { refused } from './refusal.ts'
-
-/** The model's call that the current code runs for. It names the owner of a subagent or a question. */
-export const currentCall = new AsyncLocalStorage<{ agent: string; callId: string }>()
 
 /** How much of a result is kept for the model, should DSH die before it has logged it. */
 const OUTPUT_LIMIT = 16_000

@@ -3,6 +3,7 @@ import type { Spawning } from '../../generated/types.ts'
 import { commandGrace, commandTimeout, jobsOf, onJobsChanged } from '../dsh/jobs.ts'
 import type { Agent, Context, Execution, ToolResult } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
+import { expectLaunch, followLaunches } from './launches.ts'
 
 const marks = new WeakMap<Execution, string>()
 
@@ -19,8 +20,10 @@ export function followProcesses(outer: Context, link: Link): void {
       const given = link.core.spawn(exec.agent.id, JSON.stringify(spawning))
       if (given === null) return {}
       marks.set(exec, given)
+      expectLaunch(given, exec.arguments?.command)
       return { [variable]: given }
     }
+    ctx.effect(() => followLaunches(link))
     const variables = { [variable]: { description: 'Lets task-control find the processes of this call.' } }
     ctx.effect(() =>
       ctx.shellEnv.register({ name: 'task-control', variables, resolve: (exec) => link.guard(() => mark(exec)) ?? {} }),

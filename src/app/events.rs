@@ -37,6 +37,15 @@ impl App {
         self.engine.spawn(agent, spawning)
     }
 
+    /// The host has started the first process of the mark's command.
+    pub fn launched(&self, mark: String, pid: i32) {
+        self.signaller.memory.launches().begin(mark, pid, self.now());
+    }
+
+    pub fn launch_ended(&self, pid: i32) {
+        self.signaller.memory.launches().end(pid, self.now());
+    }
+
     pub fn set_archived(&mut self, sessions: HashSet<SessionId>) {
         self.listing = Listing::default();
         self.engine.set_archived(sessions);

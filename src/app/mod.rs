@@ -67,7 +67,7 @@ impl App {
         let mut app = Self {
             engine: Engine::new(home.clone()),
             preferences: Preferences::new(startup.config, store.read_settings(), store.trouble()),
-            signaller: Arc::default(),
+            signaller: Arc::new(Signaller::new(&store)),
             store,
             home,
             seen: Arc::default(),

@@ -8,12 +8,15 @@ use crate::engine::{Order, Sighting, Signal, Signalled};
 use crate::process::{self, Found, Frozen, Memory, Whom};
 use crate::store::Store;
 
-#[derive(Default)]
 pub struct Signaller {
-    memory: Memory,
+    pub memory: Memory,
 }
 
 impl Signaller {
+    pub fn new(store: &Store) -> Self {
+        Self { memory: Memory::keeping_launches_in(store.folder().join("launches")) }
+    }
+
     /// Release 0.1.0 kept the marks that it had frozen in a journal, and they name no task.
     pub fn thaw_abandoned(store: &Store) {
         store.drain_abandoned_journals(|marks| process::thaw(marks, &Memory::default()));

@@ -73,6 +73,16 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
+    pub fn launched(&self, env: &Env, mark: String, pid: i32) -> Result<()> {
+        self.bridge.run(env, |app| app.launched(mark, pid))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn launch_ended(&self, env: &Env, pid: i32) -> Result<()> {
+        self.bridge.run(env, |app| app.launch_ended(pid))
+    }
+
+    #[napi(catch_unwind)]
     pub fn fault(&self, env: &Env, agent: String, detail: String) -> Result<()> {
         self.bridge.run(env, |app| app.fault(&agent, &detail))
     }

@@ -11,7 +11,7 @@ pub fn mark(entries: &[u8]) -> Option<Cow<'_, str>> {
 
 /// Hidden by the system, emptied, or overwritten by a program that sets its title.
 pub fn is_lost(entries: &[u8]) -> bool {
-    value(entries, "PATH").is_none()
+    ["PATH", "Path"].iter().all(|name| value(entries, name).is_none())
 }
 
 /// A host that runs in tmux passes `TMUX` on to its commands, but tells them that their terminal is dumb.

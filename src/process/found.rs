@@ -1,5 +1,6 @@
 //! Describes what is left of a task's commands, for the user.
 
+use super::launches::Launch;
 use super::memory::Memory;
 use super::ownership::table::Standing;
 use super::scan::{Member, Scan, Wanted};
@@ -35,6 +36,8 @@ pub fn find(prefixes: &[&str], memory: &Memory) -> Vec<Found> {
     let of_each_mark = members.chunk_by(|one, other| one.mark == other.mark);
     let mut found: Vec<_> =
         of_each_mark.filter_map(|members| describe(&scan.marks[members[0].mark], members)).collect();
+    let is_gone = |launch: &&Launch| found.iter().all(|found| found.mark != launch.mark);
+    memory.launches().forget(&scan.launches.iter().filter(is_gone).collect::<Vec<_>>());
     found.sort_by_key(|found| found.started_at);
     found
 }

@@ -2,8 +2,10 @@
 //! proved it have died.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::launches::Launches;
 use super::ownership::table::Standing;
 use super::system::{self, Identity, Pid};
 
@@ -11,6 +13,7 @@ use super::system::{self, Identity, Pid};
 pub struct Memory {
     pub(super) host: Pid,
     notes: Mutex<HashMap<Identity, Note>>,
+    launches: Mutex<Launches>,
 }
 
 #[derive(Clone)]
@@ -36,7 +39,15 @@ impl Default for Memory {
 
 impl Memory {
     pub(super) fn of_host(host: Pid) -> Self {
-        Self { host, notes: Mutex::default() }
+        Self { host, notes: Mutex::default(), launches: Mutex::default() }
+    }
+
+    pub fn keeping_launches_in(folder: PathBuf) -> Self {
+        Self { launches: Launches::kept_in(folder).into(), ..Self::default() }
+    }
+
+    pub fn launches(&self) -> MutexGuard<'_, Launches> {
+        self.launches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn notes(&self) -> MutexGuard<'_, HashMap<Identity, Note>> {

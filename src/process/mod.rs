@@ -6,6 +6,7 @@
 
 mod environment;
 mod found;
+mod launches;
 mod memory;
 mod ownership;
 mod probe;
@@ -26,7 +27,6 @@ use self::memory::{Note, Stopper};
 use self::ownership::table::Standing;
 use self::scan::{Member, Scan, Wanted};
 pub use self::strangers::strangers_in;
-pub use self::system::PROVABLE;
 use self::system::{Signal, State};
 
 /// How long processes get to stop, and then again to die.

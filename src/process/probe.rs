@@ -42,4 +42,8 @@ impl Probe for SystemProbe<'_> {
         let ask = || pid <= 1 || self.ancestors.iter().any(|its| its.identity.pid == pid) || system::is_init(pid);
         *self.adopters.borrow_mut().entry(pid).or_insert_with(ask)
     }
+
+    fn is_runner(&self, pid: Pid) -> bool {
+        system::is_runner(pid)
+    }
 }

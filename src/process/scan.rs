@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 use std::{iter, mem};
 
+use super::launches::Launch;
 use super::memory::{Memory, Note};
 use super::ownership::table::{Claim, Mark, Row, Standing, Table};
 use super::probe::{Listeners, SystemProbe};
@@ -46,6 +47,8 @@ pub struct Scan<'a> {
     pub marks: Vec<String>,
     /// What the memory held for the marks when the scan began.
     pub notes: HashMap<Identity, Note>,
+    pub launches: Vec<Launch>,
+    memory: &'a Memory,
     /// The host, then its ancestors.
     lineage: Vec<Process>,
     listed: HashSet<Pid>,
@@ -66,7 +69,7 @@ impl Wanted<'_> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(wanted: Wanted<'a>, memory: &Memory) -> Self {
+    pub fn new(wanted: Wanted<'a>, memory: &'a Memory) -> Self {
         let lineage = iter::successors(system::read(memory.host), |process| {
             system::read(process.parent).filter(|parent| parent.identity != process.identity)
         });
@@ -79,6 +82,8 @@ impl<'a> Scan<'a> {
                 Wanted::Prefixes(_) => Vec::new(),
             },
             notes: notes.map(|(identity, note)| (*identity, note.clone())).collect(),
+            launches: memory.launches().of(|mark| wanted.includes(mark)),
+            memory,
             lineage: lineage.collect(),
             listed: HashSet::new(),
             table: Table::new(),
@@ -89,7 +94,7 @@ impl<'a> Scan<'a> {
     }
 
     /// One pass, or more where it would else answer "none" for a process that keeps changing its pid.
-    pub fn once(wanted: Wanted<'a>, memory: &Memory) -> Self {
+    pub fn once(wanted: Wanted<'a>, memory: &'a Memory) -> Self {
         let mut scan = Self::new(wanted, memory);
         while scan.update().has_missed_some && scan.own().next().is_none() {}
         scan
@@ -209,10 +214,16 @@ impl<'a> Scan<'a> {
         let entries = system::environment(pid)?;
         let claim = match environment::mark(&entries) {
             Some(mark) => self.claim_of(&mark),
-            None if environment::is_lost(&entries) => Claim::Silent,
+            None if environment::is_lost(&entries) => self.claim_by_launch(&process).unwrap_or(Claim::Silent),
             None => Claim::Unmarked,
         };
         Some(Row { claim, is_in_window: claim != Claim::Foreign && environment::is_of_a_window(&entries), ..row })
+    }
+
+    fn claim_by_launch(&mut self, process: &Process) -> Option<Claim> {
+        let launch = self.launches.iter().find(|launch| launch.proves(process))?.clone();
+        self.memory.launches().keep(&launch);
+        Some(self.claim_of(&launch.mark))
     }
 
     fn claim_of(&mut self, mark: &str) -> Claim {

@@ -4,6 +4,7 @@
 //! settings.json
 //! tasks/s-<session id>.json   a task that is paused, runs, or has limits
 //! tasks/s-<session id>.lock   locked by the host that has the task
+//! launches/                   proves commands whose environment is hidden: see `process`
 //! <session id>.json           the JavaScript plugin's record, until it is taken over
 //! ```
 

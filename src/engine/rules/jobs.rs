@@ -11,7 +11,6 @@ use crate::engine::io::Io;
 use crate::engine::record::Wish;
 use crate::engine::state::task::Task;
 use crate::engine::state::tree::ROOT;
-use crate::process::PROVABLE;
 use crate::{model_text, words};
 
 const FINISHED_SHOWN: usize = 10;
@@ -36,7 +35,7 @@ fn entries(task: &Task, top: usize, io: &Io) -> Vec<Entry> {
         let left = left.map(|it| (it.as_job(task.signals.is_ending(&it.mark)), Some(&it.mark), true));
         entries.extend(of_dsh.chain(left).map(|(info, mark, leftover)| {
             let frozen = mark.is_some_and(|mark| task.signals.is_frozen(mark));
-            let job = Job { info, frozen, can_freeze: PROVABLE && mark.is_some(), leftover };
+            let job = Job { info, frozen, can_freeze: mark.is_some(), leftover };
             Entry { agent: index, mark: mark.cloned(), job }
         }));
     }

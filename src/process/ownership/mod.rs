@@ -74,7 +74,10 @@ impl<P: Probe> Judge<'_, P> {
     /// A host that is a container's first process is also the parent of every daemon.
     fn is_command(&self, row: &Row) -> bool {
         let host = self.host.identity.pid;
-        row.process.parent == host && (!self.probe.adopts_orphans(host) || self.is_run_with_a_pipe(row))
+        if row.process.parent != host {
+            return self.probe.is_runner(row.process.parent);
+        }
+        !self.probe.adopts_orphans(host) || self.is_run_with_a_pipe(row)
     }
 
     /// For a session whose command has ended, or has outlived its host.

@@ -55,6 +55,8 @@ pub trait Probe {
     fn output_pipe(&self, pid: Pid) -> Option<Channel>;
     /// Whether it may have children that it did not start.
     fn adopts_orphans(&self, pid: Pid) -> bool;
+    /// Whether the host starts a command through it. A runner has no mark, and is never signalled.
+    fn is_runner(&self, pid: Pid) -> bool;
 }
 
 impl Row {

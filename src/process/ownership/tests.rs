@@ -17,11 +17,12 @@ enum Fact {
     HidesSockets,
     WritesTo(Channel),
     Adopts,
+    Runner,
     InWindow,
     Was(Standing),
     Started(u64),
 }
-use Fact::{Adopts, Claims, Forked, HidesSockets, InWindow, Listens, Started, Was, WritesTo};
+use Fact::{Adopts, Claims, Forked, HidesSockets, InWindow, Listens, Runner, Started, Was, WritesTo};
 
 const UNMARKED: Fact = Claims(Claim::Unmarked);
 const HIDDEN: Fact = Claims(Claim::Silent);
@@ -53,6 +54,10 @@ impl Probe for Machine<'_> {
     fn adopts_orphans(&self, pid: Pid) -> bool {
         pid == INIT || self.facts(pid).any(|fact| fact == Adopts)
     }
+
+    fn is_runner(&self, pid: Pid) -> bool {
+        self.facts(pid).any(|fact| fact == Runner)
+    }
 }
 
 fn row(&(pid, parent, session, facts, _): &Line) -> Row {
@@ -66,7 +71,7 @@ fn row(&(pid, parent, session, facts, _): &Line) -> Row {
             InWindow => row.is_in_window = true,
             Was(standing) => row.earlier = Some(standing),
             Started(time) => row.process.identity.started = Some(time),
-            Listens(_) | HidesSockets | WritesTo(_) | Adopts => {}
+            Listens(_) | HidesSockets | WritesTo(_) | Adopts | Runner => {}
         }
     }
     row
@@ -211,6 +216,13 @@ fn parentage_and_the_session_prove_hidden_programs() {
     ]);
     check(&[(50, INIT, 50, &[HIDDEN, WritesTo(1)], Some(InCall)), (51, 50, 50, &[Listens(5)], Some(InCall))]);
     check(&[(50, INIT, 50, &[HIDDEN], None), (51, 50, 50, &[], Some(Doubtful))]);
+}
+
+#[test]
+fn what_a_runner_starts_is_a_command_and_the_runner_is_not() {
+    let runner: Line = (200, HOST, 200, &[UNMARKED, Runner], None);
+    check(&[runner, (201, 200, 201, &[], Some(InCall)), (202, 201, 201, &[Listens(5)], Some(InCall))]);
+    check(&[(200, HOST, 200, &[UNMARKED], None), (201, 200, 201, &[Listens(5)], Some(Server))]);
 }
 
 #[test]

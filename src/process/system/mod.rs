@@ -7,26 +7,25 @@
 //! - `Sockets::listeners(pid)`: the sockets on which it listens, `None` when hidden. One `Sockets` serves one pass.
 //! - `output_pipe(pid)`: the pipe or socket that is its standard output.
 //! - `is_init(pid)`: whether it adopts the orphans of a sandbox or of a user's login.
+//! - `session(pid)`: much cheaper than `read`. It may name a session that the process's own came out of.
+//! - `is_runner(pid)`: whether this host starts a command through it, as DSH 0.2 does on Windows.
 //! - `is_in_scope_of_dsh(pid)`: whether DSH's signals reach it whatever its process group.
 //! - `epoch_millis(started)`: a start time on the calendar.
 //! - `folder(pid)`: the real path of its working folder, unless that is hidden.
 //! - `send(identity, signal)`: signals that very process. One that is gone is no error.
 
-#![cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
-
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "unsupported.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod platform;
 #[cfg(any(target_os = "macos", test))]
 mod procargs;
 
+#[cfg(windows)]
+pub use self::platform::{is_runner, session};
 pub use self::platform::{
     Sockets, arguments, environment, folder, is_in_scope_of_dsh, is_init, list, output_pipe, read, send,
 };
-
-/// Whether this platform can prove that a process is a call's. Where it cannot, no process is ever found.
-pub const PROVABLE: bool = cfg!(any(target_os = "linux", target_os = "macos"));
 
 pub type Pid = i32;
 
@@ -58,6 +57,7 @@ pub enum State {
     Dead,
     Stopped,
     /// It cannot act on a signal yet: it waits for a disk, a debugger, or the child of a `vfork`.
+    #[cfg_attr(windows, expect(dead_code, reason = "a suspension needs no help from the process"))]
     Blocked,
     Running,
 }
@@ -77,16 +77,15 @@ pub fn own_pid() -> Pid {
     std::process::id().cast_signed()
 }
 
-/// Much cheaper than `read`.
 #[cfg(unix)]
 pub fn session(pid: Pid) -> Option<Pid> {
     // SAFETY: it takes no pointer. The safe wrapper's result cannot be 0, which is the session of the kernel's threads.
     Some(unsafe { libc::getsid(pid) }).filter(|session| *session >= 0)
 }
 
-#[cfg(not(unix))]
-pub fn session(_: Pid) -> Option<Pid> {
-    None
+#[cfg(unix)]
+pub fn is_runner(_: Pid) -> bool {
+    false
 }
 
 impl Identity {
@@ -112,7 +111,7 @@ impl Identity {
     }
 }
 
-#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[cfg(unix)]
 impl From<Signal> for rustix::process::Signal {
     fn from(signal: Signal) -> Self {
         match signal {

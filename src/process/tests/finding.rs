@@ -28,3 +28,56 @@ fn a_label_is_one_short_line_without_the_sandbox() {
     assert_eq!(found::label(b"git\0log\0--\0\xff\0\0\0"), "git log -- \u{fffd}");
     assert_eq!(found::label("字".repeat(300).as_bytes()), "字".repeat(200));
 }
+
+/// As on macOS, where the system's own programs show no environment.
+mod hidden {
+    use super::*;
+
+    fn now() -> u64 {
+        crate::store::millis(SystemTime::now())
+    }
+
+    fn launch(script: &str, folder: &tempfile::TempDir) -> Call {
+        let mut call = Call::start_with(Command::new("setsid").args(["env", "-i", "bash"]), script);
+        call.memory = Memory::keeping_launches_in(folder.path().into());
+        call.memory.launches().begin(call.mark.clone(), call.pid(), now());
+        call
+    }
+
+    #[test]
+    fn a_command_is_proved_by_its_launch_and_its_neighbour_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut calls = [(); 2].map(|()| launch("(exec -c sh -c 'echo $$; read line <&3'); true", &folder));
+        let children = calls.each_mut().map(Call::printed_pid);
+        assert_eq!(freeze(&[&calls[0].mark], &Memory::default()), [stopped(0)]);
+        assert_eq!(calls[0].freeze(), stopped(2));
+        assert_eq!(children.map(is_stopped), [true, false]);
+    }
+
+    #[test]
+    fn what_it_left_behind_is_proved_by_its_session_for_a_later_host_too() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut call = launch("exec -c sh -c 'echo $$; read line <&3' &", &folder);
+        let (orphan, _input) = (call.printed_pid(), call.child.stdin.take());
+        call.child.wait().unwrap();
+        call.memory.launches().end(call.pid(), now());
+        assert_eq!(call.freeze(), stopped(1));
+
+        let later = Memory::keeping_launches_in(folder.path().into());
+        assert_eq!(find(&[&call.mark], &later)[0].stopped, 1);
+        assert_eq!(kill(&[&call.mark], &later), [0]);
+        assert!(!is_alive(orphan));
+        assert_eq!(find(&[&call.mark], &later), []);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_later_session_with_the_same_pid_is_a_strangers() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut stranger = launch("echo $$; read line <&3", &folder);
+        let memory = Memory::default();
+        memory.launches().begin("old".into(), stranger.printed_pid(), now() - 60_000);
+        memory.launches().end(stranger.pid(), now() - 50_000);
+        assert_eq!(freeze(&["old"], &memory), [stopped(0)]);
+    }
+}

@@ -98,7 +98,8 @@ fn a_process_that_listens_between_the_look_and_the_signal_is_let_go() {
     let server = call.printed_pid();
     let mark = call.mark.clone();
     let marks = [&*mark];
-    let mut scan = Scan::once(Wanted::Marks(&marks), &call.memory);
+    let memory = Memory::default();
+    let mut scan = Scan::once(Wanted::Marks(&marks), &memory);
     writeln!(call.child.stdin.as_ref().unwrap()).unwrap();
     call.printed_pid();
     scan.own_parents_first().for_each(|member| member.send(Signal::Stop));
