@@ -5,6 +5,11 @@
  */
 export type Abilities = { pause: boolean, resume: boolean, cancel: boolean, };
 
+/**
+ * Why a turn's signal fired.
+ */
+export type Abort = "stopped" | "disposed" | "signedOut";
+
 export type Action = { "op": "poll", version?: string,
 /**
  * The sessions on show. They are listed even when the list is cut.
@@ -364,10 +369,12 @@ expiresAt: number | null, };
  */
 export type Gate = "step" | "request" | { "failure": Failure } | { "inner": { call: ToolCall, program: string, } } | { "admit": { callId: string, } } | { "start": { callId: string, } } | { "answer": { callId: string, answer: Answer | null, } } | { "end": { callId: string, failed: boolean, timedOut: boolean, } };
 
+export type Hook = "created" | "status" | "log" | "inbox" | "step" | "request" | "stream" | "failure" | "policy" | "body";
+
 /**
  * Something that happened to one agent.
  */
-export type HostEvent = { "loaded": { parent: string | null, inbox: Array<Mail>, } } | { "loadFailed": { error: string, } } | { "externalStarted": { parent: string, label: string, } } | "gone" | "deleted" | { "running": { owner: string | null, } } | "turnStarted" | "idle" | { "aborted": { disposed: boolean, } } | { "failed": { message: string, } } | { "goal": { armed: boolean, } } | "goalPaused" | { "jobs": Array<JobInfo> } | { "jobStarted": { jobId: string, mark: string, } } | { "inserted": { mail: Mail, index: number, } } | { "claimed": { id: string, } } | { "discarded": { id: string, } } | { "messageLogged": { id: string, } } | { "replied": { calls: Array<ToolCall>, tokens: Tokens, } } | "cutOff" | "backingOff" | { "asking": { callId: string, } } | { "output": { callId: string, output: string, } } | { "resultLogged": { callId: string, } } | { "tick": { at: number, } } | { "caughtUp": { ticket: number, } };
+export type HostEvent = { "loaded": { parent: string | null, inbox: Array<Mail>, } } | { "loadFailed": { error: string, } } | { "externalStarted": { parent: string, label: string, } } | "gone" | "deleted" | { "running": { owner: string | null, } } | "turnStarted" | "idle" | { "aborted": Abort } | { "failed": { message: string, } } | { "goal": { armed: boolean, } } | "goalPaused" | { "jobs": Array<JobInfo> } | { "jobStarted": { jobId: string, mark: string, } } | { "inserted": { mail: Mail, index: number, } } | { "claimed": { id: string, } } | { "discarded": { id: string, } } | { "messageLogged": { id: string, } } | { "replied": { calls: Array<ToolCall>, tokens: Tokens, } } | "cutOff" | "backingOff" | { "asking": { callId: string, } } | { "output": { callId: string, output: string, } } | { "resultLogged": { callId: string, } } | { "tick": { at: number, } } | { "caughtUp": { ticket: number, } };
 
 export type Job = { frozen: boolean, canFreeze: boolean,
 /**
@@ -654,6 +661,11 @@ export type SaidPage = { newestFirst: Array<Said>,
  */
 older: number | null, };
 
+/**
+ * By DSH's own name.
+ */
+export type Service = "commands" | "connection" | "jobs" | "sessionController" | "shellEnv" | "tools" | "typert";
+
 export type SessionFacts = { cwd: string, };
 
 export type Settings = { defaultMode: Mode, safeReasoning: Reasoning,
@@ -661,6 +673,11 @@ export type Settings = { defaultMode: Mode, safeReasoning: Reasoning,
  * The language of command replies. The page follows DSH's own.
  */
 language: Language, recovery: RecoverySettings, followUps: FollowUpSettings, board: BoardSettings, templates: Templates, };
+
+/**
+ * Something that DSH has done at least once since the plugin started.
+ */
+export type Sign = { "called": Hook } | "stepLogged" | "requestLogged" | "resultLogged" | "requestFailed";
 
 /**
  * Everything that any tab shows.
@@ -727,7 +744,7 @@ home?: string,
 /**
  * The plugin row's `config`.
  */
-config: unknown, };
+config: unknown, versions?: Versions, };
 
 export type Status = "running" | "idle" | "offline";
 
@@ -949,6 +966,11 @@ export type ToolCall = { name: string,
 arguments: string, callId: string, };
 
 export type Verdict = { "kind": "pass" } | { "kind": "report" } | { "kind": "skip", reason: string, } | { "kind": "rerun" } | { "kind": "redirect", messageId: string, };
+
+/**
+ * Only ever shown.
+ */
+export type Versions = { dsh?: string, node?: string, };
 
 export type WorkspaceChoice = { id: string, title: string, };
 

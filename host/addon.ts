@@ -27,6 +27,9 @@ export interface Core {
   launchEnded(pid: number): void
   /** Parks the agent's task if it is held, since what broke can no longer be trusted to hold it. */
   fault(agent: string, detail: string): void
+  /** These two take a `Sign`, and a list of `Service`, as JSON text. */
+  noteSign(sign: string): void
+  setLacking(services: string): void
   setArchived(sessions: readonly string[]): void
   /** Resolves once no process is being thawed or ended. */
   whenSignalled(): Promise<unknown>

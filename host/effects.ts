@@ -4,9 +4,10 @@ import type { Effect, Query } from '../generated/types.ts'
 import { setGoalArmed } from './dsh/goals.ts'
 import { findQueued, lead, place } from './dsh/inbox.ts'
 import { killJob, peekOutput } from './dsh/jobs.ts'
-import { entriesFromEnd } from './dsh/log.ts'
+import { entriesFromEnd, readLog } from './dsh/log.ts'
 import { ownMessage } from './dsh/messages.ts'
-import { loadAgent, storedSessionIds, toolNames } from './dsh/sessions.ts'
+import { loadAgent, storedSessionIds } from './dsh/sessions.ts'
+import { toolNames } from './dsh/tools.ts'
 import type { Agent, Context } from './dsh/types.ts'
 import { callKey, type Link } from './link.ts'
 
@@ -87,7 +88,9 @@ function performOn(ctx: Context, link: Link, agent: Agent, effect: AgentEffect):
       return jobs && killJob(jobs, agent, effect.jobId, effect.note)
     }
     case 'readLog':
-      return link.core.readLog(agent.id, effect.since, entriesFromEnd(agent.session))
+      return void readLog(ctx, agent.session, (log) => link.core.readLog(agent.id, effect.since, entriesFromEnd(log))).catch(
+        link.warn,
+      )
   }
 }
 

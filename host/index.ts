@@ -1,6 +1,7 @@
 // The plugin's entry: loads the addon, and joins it to DSH.
 import { type Addon, loadAddon } from './addon.ts'
 import { type Commands, mountCommands } from './commands.ts'
+import { followServices, versions } from './dsh/services.ts'
 import type { Context } from './dsh/types.ts'
 import { perform } from './effects.ts'
 import { followAgents } from './hooks/agents.ts'
@@ -34,7 +35,8 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
   let addon: Addon
   let link: Link
   try {
-    const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config }
+    const { DSH_TASK_CONTROL_STATE_DIR: stateDir, DSH_HOME: home } = process.env
+    const startup = { stateDir, home, config, versions: versions() }
     addon = loadAddon()
     link = new Link(ctx, addon, startup, perform)
   } catch (error) {
@@ -50,6 +52,7 @@ export async function apply(ctx: Context, config?: unknown): Promise<void> {
     }
     yield* closeWithHost(ctx, link, (closing) => (predecessor = closing))
   })
+  followServices(ctx, (lacking) => link.guard(() => link.core.setLacking(JSON.stringify(lacking))))
   followProcesses(ctx, link)
   followArchive(ctx, link)
   link.core.provide(ctx, link.subscribers.subscribe, newListing())

@@ -1,5 +1,5 @@
 // The line to the addon. It owns the promises, timers and signals that the addon's effects refer to.
-import type { Effect, Gate, HostEvent, Startup, Verdict } from '../generated/types.ts'
+import type { Effect, Gate, Hook, HostEvent, Sign, Startup, Verdict } from '../generated/types.ts'
 import type { Addon, Core } from './addon.ts'
 import { Background } from './background.ts'
 import type { Context } from './dsh/types.ts'
@@ -25,6 +25,7 @@ export class Link {
   readonly #ctx: Context
   readonly #waits = new Map<number, { resolve(value: unknown): void; expiry?: NodeJS.Timeout }>()
   readonly #timers = new Set<NodeJS.Timeout>()
+  readonly #signs = new Set<string>()
   #isInsideLog = false
 
   constructor(ctx: Context, addon: Addon, startup: Startup, perform: (ctx: Context, link: Link, it: Effect) => void) {
@@ -66,6 +67,26 @@ export class Link {
     this.#isInsideLog = true
     this.tell(agent, event)
     this.#isInsideLog = false
+  }
+
+  /** Tells the checks, once, that DSH has called a hook. */
+  called(hook: Hook): void {
+    this.#note(hook, { called: hook })
+  }
+
+  hasCalled(hook: Hook): boolean {
+    return this.#signs.has(hook)
+  }
+
+  /** Tells them, once, of something that DSH does only after a hook. */
+  witness(sign: Sign & string): void {
+    this.#note(sign, sign)
+  }
+
+  #note(key: string, sign: Sign): void {
+    if (this.#signs.has(key)) return
+    this.#signs.add(key)
+    this.guard(() => this.core.noteSign(JSON.stringify(sign)))
   }
 
   /** Asks whether the agent may go on. A wait also ends when `signal` fires, since DSH then stops the work itself. */

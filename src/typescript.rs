@@ -5,7 +5,7 @@ use std::fs;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::api::{host, intent, service};
+use crate::api::{checks, host, intent, service};
 use crate::planning::{api as planning, dsh};
 use crate::route;
 
@@ -40,6 +40,8 @@ fn the_typescript_types_are_current() {
     with_all_they_use![
         route::admission::Caller,
         crate::session_log::Entry,
+        checks::Service,
+        checks::Sign,
         host::Effect,
         host::Event,
         host::Gate,

@@ -1,7 +1,7 @@
 // A session's log as plain entries. What they mean for a task is in src/session_log.rs.
 import type { Ending, LogEntry, Tokens, ToolCall } from '../../generated/types.ts'
 import { toMail } from './messages.ts'
-import type { Answer, Session, SessionEvent, TurnEnd } from './types.ts'
+import type { Answer, Context, Message, Session, SessionEvent, TurnEnd } from './types.ts'
 
 /** The codes of results that DSH wrote in place of a call's own, and whether the call had started. */
 const STAND_INS = new Map<string | undefined, boolean>([
@@ -21,6 +21,11 @@ export function callsOf({ message }: Answer): ToolCall[] {
     }))
 }
 
+/** DSH 0.1 says it in the result's block, and later versions in the message. */
+export function hasSucceeded({ isError, content }: Message): boolean {
+  return !isError && !content.some((block) => block.isError)
+}
+
 export function tokensOf({ usage }: Answer): Tokens {
   const count = (reported?: number) => (reported && Number.isFinite(reported) ? reported : 0)
   return {
@@ -30,9 +35,22 @@ export function tokensOf({ usage }: Answer): Tokens {
   }
 }
 
+export interface Log {
+  length: number
+  at(seq: number): SessionEvent | undefined
+}
+
+/** Calls `read` at once, where DSH still has a way to read a log without waiting. Those are deprecated. */
+export async function readLog<T>(ctx: Context, session: Session, read: (log: Log) => T): Promise<T> {
+  const atHand = session.eventAt ? { length: session.seq, at: (seq: number) => session.eventAt?.(seq) } : session.events
+  const log = atHand ?? (await ctx.get('sessionQuery')?.readSession(session.id))?.events
+  if (!log) throw new Error('this DSH has no way to read the log of a session')
+  return read(log)
+}
+
 /** Each call gives the next older entry with its time, as JSON text. */
-export function entriesFromEnd(session: Session): () => string | undefined {
-  const events = newestFirst(session)[Symbol.iterator]()
+export function entriesFromEnd(log: Log): () => string | undefined {
+  const events = newestFirst(log)[Symbol.iterator]()
   return () => {
     for (let next = events.next(); !next.done; next = events.next()) {
       const entry = entryOf(next.value)
@@ -68,10 +86,9 @@ function endingOf({ reason }: TurnEnd): Ending {
   return reason.kind === 'interrupted' ? 'cutShort' : 'byItself'
 }
 
-export function* newestFirst(session: Session, before = session.seq): Iterable<SessionEvent> {
-  const events = session.eventAt ? undefined : session.events
+export function* newestFirst(log: Log, before = log.length): Iterable<SessionEvent> {
   for (let seq = before - 1; seq >= 0; seq--) {
-    const event = events ? events[seq] : session.eventAt?.(seq)
+    const event = log.at(seq)
     // A compaction logs shortened copies of old results, whose call ids a model may have used again since.
     if (!event || typeof event.surfaceOp === 'object') continue
     yield event

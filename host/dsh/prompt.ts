@@ -1,11 +1,18 @@
 // DSH picks a step's model and writes its prompt once, before any gate. This brings both up to date after a wait.
 import { randomUUID } from 'node:crypto'
+import { setImmediate } from 'node:timers/promises'
 import type { Agent, Assembly, Context, Message, ModelRequest, PromptPart } from './types.ts'
 
 const SNAPSHOT_PLUGIN = '@deepseek-ai/dsh-system-prompt'
 
-/** Assembling also makes DSH take the session's present model for the step. */
+/**
+ * Assembling also makes DSH take the session's present model for the step. A DSH with `agent.model` does not, and
+ * sends its prompt as changes to the last one, which nobody else can add to.
+ */
 export async function assemble(ctx: Context, agent: Agent, signal: AbortSignal): Promise<Assembly | undefined> {
+  if (agent.model) return undefined
+  // It reads the whole log, and the reply to a resume should not wait for that.
+  await setImmediate()
   return ctx.get('systemPrompt')?.assemble({ agent, scope: agent, signal })
 }
 

@@ -24,10 +24,6 @@ export async function storedSessionIds(ctx: Context): Promise<Set<string> | unde
   return ids
 }
 
-/** In code mode too, where the model is offered only the program tool. */
-export function toolNames(ctx: Context, agent: Agent): string[] | undefined {
-  return ctx
-    .get('tools')
-    ?.schemas(agent)
-    .map(({ name }) => name)
+export function isDisposed({ ctx: { fiber } }: Agent): boolean {
+  return fiber.isDisposed ?? fiber.uid === null
 }

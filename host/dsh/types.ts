@@ -12,12 +12,14 @@ export interface Block {
   id?: string
   name?: string
   arguments?: string
+  isError?: boolean
 }
 
 export interface Message {
   id: string
   role: string
   content: Block[]
+  isError?: boolean
   source: { kind: string; plugin?: string; rpcId?: unknown; sections?: PromptPart[] }
 }
 
@@ -32,7 +34,7 @@ export interface TurnEnd {
 }
 
 export type SessionEvent = { seq: number; time: number; surfaceOp?: 'append' | object } & (
-  | { type: 'turn/start' | 'llm/retry' }
+  | { type: 'turn/start' | 'step/start' | 'llm/retry' }
   | { type: 'command/run'; data: { name: string } }
   | { type: 'approval/asked'; data: { id: string; callId?: string } }
   | { type: 'approval/decided'; data: { id: string; outcome: string } }
@@ -40,7 +42,7 @@ export type SessionEvent = { seq: number; time: number; surfaceOp?: 'append' | o
   | { type: 'tool/call'; data: { callId: string } }
   | { type: 'turn/end'; data: TurnEnd }
   | { type: 'assistant/message'; data: Answer }
-  | { type: 'tool/result'; data: { message: { source: { callId: string } }; error?: { code?: string } } }
+  | { type: 'tool/result'; data: { message: Message & { source: { callId: string } }; error?: { code?: string } } }
 )
 
 export interface Session {
@@ -51,11 +53,18 @@ export interface Session {
   eventAt?(seq: number): SessionEvent | undefined
 }
 
+export interface ModelChoice {
+  provider: string
+  model: string
+  reasoningEffort?: string
+}
+
 export interface Agent {
   id: string
   ctx: Context
   status: 'idle' | 'running'
   session: Session
+  model?: { current(): ModelChoice | undefined; select(choice: ModelChoice): void }
   inbox: {
     nextStep: readonly Message[]
     nextTurn: readonly Message[]
@@ -75,7 +84,7 @@ export interface Execution {
   rootCallId: string
   name: string
   arguments?: { command?: string; timeoutMs?: number; run_in_background?: boolean }
-  parent?: symbol
+  parent?: unknown
   signal: AbortSignal
 }
 
@@ -87,7 +96,8 @@ export interface ToolResult {
   value?: { jobId?: unknown; timedOut?: unknown } | null
 }
 
-export interface ModelRequest {
+export interface ModelRequest extends Partial<ModelChoice> {
+  maxTokens?: number
   signal?: AbortSignal
   purpose?: string
   system?: string
@@ -122,6 +132,8 @@ export interface Failure {
   providerRetryAfterMs?: number
 }
 
+export type RequestAction = { kind: string } | undefined
+
 export interface Llm {
   stream(request: ModelRequest): AsyncIterable<Chunk>
 }
@@ -129,6 +141,8 @@ export interface Llm {
 export interface Chunk {
   type: string
   reason?: { kind: string; failure?: Failure }
+  /** For the model that answered, and of no use to another. */
+  replayState?: unknown
 }
 
 export interface Question {
@@ -188,6 +202,7 @@ export interface Connection {
 
 interface Services {
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
+  apiProxy: object
   approval: { request(question: Question & { toolName: string; reason?: string }): Promise<string> }
   commands: CommandRegistry
   connection: Connection
@@ -199,7 +214,9 @@ interface Services {
   jobs: JobRegistry
   llm: { stream(request: ModelRequest): AsyncIterable<Chunk> }
   loader: { await(): Promise<unknown> }
+  sessionController: object
   sessionPersistence: { root?: string; list(): Promise<({ id: string } | { header: { id: string } })[]> }
+  sessionQuery: { readSession(id: string): Promise<{ events: readonly SessionEvent[] }> }
   sessions: { flush(session: Session): Promise<unknown> }
   shell: {
     config?: { graceMs?: number | { get(): number } }
@@ -213,7 +230,7 @@ interface Services {
     }): Disposer
   }
   systemPrompt: { assemble(context: Turn & { scope: Agent }): Promise<Assembly> }
-  tools: { schemas(agent: Agent): { name: string }[] }
+  tools: object
   subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
   typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }
   workspaceRegistry: { archivedSessionIds: readonly string[] }
@@ -225,6 +242,8 @@ interface Services {
     }): Disposer
   }
 }
+
+export type ServiceName = keyof Services
 
 interface Turn {
   agent: Agent
@@ -241,10 +260,8 @@ interface Events {
   'agent/inbox/discarded'(payload: { agent: Agent; message: Message }): void
   'agent/pre-step'(payload: Turn & { step: number; messages: Message[] }, next: Next<unknown>): Promise<unknown>
   'agent/request'(payload: Turn & { step: number }, next: Next<unknown>): Promise<unknown>
-  'agent/request-error'(
-    payload: Turn & { failure: Failure },
-    next: Next<{ kind: string } | undefined>,
-  ): Promise<unknown>
+  'agent/request-error'(payload: Turn & { failure: Failure }, next: Next<RequestAction>): Promise<unknown>
+  'agent/request-finish'(payload: Turn & { reason: { failure?: Failure } }, next: Next<RequestAction>): Promise<unknown>
   'approval/request'(question: Question, next: Next<unknown>): Promise<unknown>
   'commands/change'(): void
   'domain/changed'(change: { domain: string }): void
@@ -260,10 +277,16 @@ interface Events {
 }
 
 export interface Fiber {
+  isDisposed?: boolean
   /** Null once it is disposed of. */
-  uid: number | null
+  uid?: number | null
   state: number
   parent: Context
+}
+
+export interface ListenerOptions {
+  prepend?: boolean
+  global?: boolean
 }
 
 export interface Context extends Pick<Services, 'agents'> {
@@ -271,11 +294,7 @@ export interface Context extends Pick<Services, 'agents'> {
   logger: Record<'error' | 'warn' | 'info', (format: string, text: string) => void>
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject<Name extends keyof Services>(names: Name[], plugin: (ctx: Context & Pick<Services, Name>) => void): unknown
-  on<Name extends keyof Events>(
-    name: Name,
-    listener: Events[Name],
-    options?: { prepend?: boolean; global?: boolean },
-  ): Disposer
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: ListenerOptions): Disposer
   effect(register: () => Disposer | Iterable<Disposer>): Disposer
   waterfall(scope: object, name: 'tools/execute', exec: Execution, body: Next<ToolResult>): Promise<ToolResult>
   waterfall(scope: object, name: 'tools/pre-execute', exec: Execution, last: Next<unknown>): Promise<PolicyDecision>

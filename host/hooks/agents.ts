@@ -1,6 +1,6 @@
 // Reports each agent's life: loaded, running, idle, gone.
 import { isGoalArmed } from '../dsh/goals.ts'
-import { entriesFromEnd } from '../dsh/log.ts'
+import { entriesFromEnd, readLog } from '../dsh/log.ts'
 import { toMail } from '../dsh/messages.ts'
 import { parentOf } from '../dsh/sessions.ts'
 import type { Agent, Context, Disposer } from '../dsh/types.ts'
@@ -11,8 +11,11 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
   const externals = new Set<string>()
 
   function loaded(agent: Agent): void {
+    link.called('created')
     const { nextStep, nextTurn } = agent.inbox
     const inbox = [...nextStep.map((it) => toMail(it, 'next-step')), ...nextTurn.map((it) => toMail(it, 'next-turn'))]
+    // These came before any hook could tell of them, which is no sign that one is missing.
+    if (inbox.length > 0 || agent.status === 'running') link.called('inbox')
     link.tell(agent.id, { loaded: { parent: parentOf(agent) ?? null, inbox } })
   }
 
@@ -21,6 +24,7 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
   }
 
   function running(agent: Agent): void {
+    link.called('status')
     const call = currentCall.getStore()
     link.tell(agent.id, { running: { owner: call && call.agent === parentOf(agent) ? call.callId : null } })
   }
@@ -68,6 +72,6 @@ export function* followAgents(ctx: Context, link: Link): Iterable<Disposer> {
     link.guard(() => loaded(agent))
     goalChanged(agent)
     if (agent.status === 'running') running(agent)
-    link.guard(() => link.core.rejoin(agent.id, entriesFromEnd(agent.session)))
+    readLog(ctx, agent.session, (log) => link.core.rejoin(agent.id, entriesFromEnd(log))).catch(link.warn)
   }
 }

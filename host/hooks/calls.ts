@@ -55,6 +55,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
   yield ctx.on(
     'tools/pre-execute',
     async (exec, next) => {
+      link.called('policy')
       if (!exec.agent || rechecked.has(exec)) return next()
       const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal)
       if (verdict.kind === 'skip') return { kind: 'deny', reason: verdict.reason }
@@ -67,6 +68,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
   yield ctx.on(
     'tools/execute',
     function (exec, next) {
+      link.called('body')
       if (!exec.agent || reruns.has(exec)) return next()
       // A program's inner call is part of the program.
       if (exec.parent) {

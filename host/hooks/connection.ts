@@ -13,6 +13,8 @@ type Item = IteratorResult<Chunk, unknown>
 /** It serves one request after another, until it is cut or the turn is aborted. */
 export class Connection {
   isCut = false
+  /** Its latest request ended with a failure. */
+  hasFailed = false
   readonly #turn: AbortSignal
   readonly #closer = new AbortController()
   // Not the turn's own reason: fetch adds a stack to it, after which DSH 0.1 cannot log the turn's end.
@@ -36,6 +38,7 @@ export class Connection {
   stream(send: (signal: AbortSignal) => AsyncIterable<Chunk>, onFinish: (finish: Chunk) => void): AsyncIterable<Chunk> {
     let chunks = (this.isCut || this.#turn.aborted ? nothing() : send(this.#closer.signal))[Symbol.asyncIterator]()
     let isFinished = false
+    this.hasFailed = false
 
     async function end(): Promise<Item> {
       const open = chunks
@@ -47,12 +50,14 @@ export class Connection {
       await end().catch(() => {})
       if (isFinished) return { done: true, value: undefined }
       isFinished = true
+      this.hasFailed = true
       return { done: false, value: CUT }
     }
     const onItem = (item: Item) => {
       if (this.isCut && !isFinished) return endAsCut()
       if (!item.done && item.value.type === 'finish') {
         isFinished = true
+        this.hasFailed = item.value.reason?.failure !== undefined
         onFinish(item.value)
       }
       return item

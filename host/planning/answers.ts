@@ -1,5 +1,6 @@
 // Answers what planning's jobs ask of DSH.
 import type { Ask, SessionFacts } from '../../generated/types.ts'
+import { readLog } from '../dsh/log.ts'
 import { taskFolders } from '../dsh/planning/folders.ts'
 import { complete } from '../dsh/planning/models.ts'
 import { createSessionLike, discardSession, prompt } from '../dsh/planning/new-session.ts'
@@ -30,7 +31,7 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
     case 'taskFolders':
       return taskFolders(ctx)
     case 'said':
-      return readSaid((await agentOf(asker, ask.session)).session, ask.before)
+      return readLog(ctx, (await agentOf(asker, ask.session)).session, (log) => readSaid(log, ask.before))
     case 'complete':
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded)
     case 'createSession':

@@ -2,8 +2,8 @@
 //
 // A second global tool of one name throws in the plugin that comes later. Ours are therefore registered on each agent,
 // where they collide with nothing, and only while nobody else offers the name.
-import { isGlobalTool, offerTool, onToolsChanged, type ToolSchema } from '../dsh/planning/tools.ts'
 import { parentOf } from '../dsh/sessions.ts'
+import { isGlobalTool, offerTool, onToolsChanged, type ToolSchema } from '../dsh/tools.ts'
 import type { Agent, Context, Disposer } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
 import { type Jobs, toJson } from './jobs.ts'

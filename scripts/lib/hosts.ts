@@ -54,6 +54,13 @@ const releases: Record<string, Release> = {
   '0.2': wheel('0.2.1rc2', 'wheel-fix.cjs'),
 }
 
+/** A release that cannot be installed from a registry. DSH_LATER names its `bin.js`. */
+function laterHost(): DshCommand {
+  const script = process.env.DSH_LATER
+  if (!script) throw new Failure('Set DSH_LATER to the bin.js of a later DSH.')
+  return { program: process.execPath, args: [script], env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') } }
+}
+
 function releaseOf(version: string): Release {
   const release = releases[version]
   if (!release) throw new Failure(`Unknown DSH version "${version}". Use one of ${Object.keys(releases).join(', ')}.`)
@@ -65,6 +72,7 @@ export const hostVersions = process.env.DSH_HOSTS?.match(/[^\s,]+/g) ?? ['0.1', 
 
 /** Installs that version if it is missing. */
 export async function ensureHost(version: string): Promise<DshCommand> {
+  if (version === 'later') return laterHost()
   const { folder, install, command } = releaseOf(version)
   await ensureFolder(folder, (draft) => {
     console.error(`Installing DSH ${version}`)

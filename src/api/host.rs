@@ -44,10 +44,8 @@ pub enum Event {
     },
     TurnStarted,
     Idle,
-    /// The turn's signal fired. `disposed` means that DSH is closing the agent, which is nobody's cancel.
-    Aborted {
-        disposed: bool,
-    },
+    /// The turn's signal fired.
+    Aborted(Abort),
     Failed {
         message: String,
     },
@@ -107,6 +105,18 @@ pub enum Event {
     CaughtUp {
         ticket: Ticket,
     },
+}
+
+/// Why a turn's signal fired.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Abort {
+    Stopped,
+    /// DSH is closing the agent, which is nobody's cancel.
+    Disposed,
+    /// DSH ends every turn that uses an account once its sign-in is gone.
+    SignedOut,
 }
 
 /// A call is about to start a command.
@@ -279,7 +289,7 @@ pub enum Ending {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Query {
-    /// Answered with a list of names.
+    /// Answered with a list of names, which is empty where DSH does not tell them all.
     Tools,
     /// Answered with a list of one text, or of none where looking would take the output from the model.
     JobOutput { job_id: String },
@@ -414,4 +424,13 @@ pub struct Startup {
     #[serde(default)]
     #[cfg_attr(test, ts(type = "unknown"))]
     pub config: serde_json::Value,
+    pub versions: Option<Versions>,
+}
+
+/// Only ever shown.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Versions {
+    pub dsh: Option<String>,
+    pub node: Option<String>,
 }

@@ -21,6 +21,7 @@ pub enum Intent {
     Dismiss,
     Status,
     Debug,
+    Doctor,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]

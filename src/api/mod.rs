@@ -1,5 +1,6 @@
 //! The types that cross a boundary. `cargo test` writes their TypeScript twins to `generated/types.ts`.
 
+pub mod checks;
 pub mod host;
 pub mod intent;
 pub mod outcome;

@@ -1,10 +1,11 @@
 //! Joins the state machine, the store and the settings. Every way in ends in `App::respond`.
 //!
 //! This file has the state. Of the files that work on it, each calls only those after it: `events`, `background`,
-//! `requests`, `features`, `execution`, `records`, `waiters`, `answers`.
+//! `requests`, `checks`, `features`, `execution`, `records`, `waiters`, `answers`.
 
 mod answers;
 mod background;
+mod checks;
 mod events;
 mod execution;
 mod features;
@@ -27,7 +28,7 @@ use self::preferences::Preferences;
 pub use self::requests::ServiceCall;
 use self::signals::Signaller;
 use self::wait::Waiter;
-use crate::api::host::{Effect, Startup};
+use crate::api::host::{Effect, Startup, Versions};
 use crate::api::{Millis, SessionId};
 use crate::engine::Engine;
 use crate::store::{self, Store};
@@ -38,6 +39,7 @@ pub struct App {
     store: Arc<Store>,
     signaller: Arc<Signaller>,
     home: String,
+    versions: Versions,
     preferences: Preferences,
     /// The sessions whose records have been read or written.
     seen: Arc<HashSet<SessionId>>,
@@ -70,6 +72,7 @@ impl App {
             signaller: Arc::new(Signaller::new(&store)),
             store,
             home,
+            versions: startup.versions.unwrap_or_default(),
             seen: Arc::default(),
             unread: 0,
             surveyed_at: None,

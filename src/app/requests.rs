@@ -90,7 +90,11 @@ impl App {
                 }
             },
             Request::Act(..) if self.closed => Wait::Reply { channel, reply: Reply::refused(mistakes::unloaded(lang)) },
+            Request::Act(_, Intent::Doctor) => Wait::Reply { channel, reply: self.doctor(lang) },
             Request::Act(target, intent) => {
+                if let Some(reply) = self.refuse_if_off(&intent, lang) {
+                    return Wait::Reply { channel, reply };
+                }
                 let done = self.execute(&target, &intent);
                 if let [Done { outcome: Outcome::JobFound { owner, id }, .. }] = &done[..] {
                     return Wait::JobOutput { agent: owner.clone(), channel, id: id.clone() };
@@ -140,8 +144,9 @@ impl App {
             // A breakpoint on a misspelt tool would never hold anything.
             Some(Wait::Tools { channel, target, mut limits, .. }) => {
                 let typed = &mut limits.breakpoints[0].tool;
-                if let Some(tool) = texts.iter().find(|tool| words::fold(tool) == words::fold(typed)) {
-                    typed.clone_from(tool);
+                let known = texts.iter().find(|tool| words::fold(tool) == words::fold(typed));
+                if known.is_some() || texts.is_empty() {
+                    known.into_iter().for_each(|tool| typed.clone_from(tool));
                     self.respond(channel, Request::Act(target, Intent::Limit(limits)))
                 } else {
                     let nearest = words::nearest(typed, texts.iter().map(String::as_str)).map(String::from);

@@ -88,6 +88,18 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
+    pub fn note_sign(&self, env: &Env, sign: String) -> Result<()> {
+        let sign = read(&sign)?;
+        self.bridge.run(env, |app| app.note_sign(sign))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn set_lacking(&self, env: &Env, services: String) -> Result<()> {
+        let services = read(&services)?;
+        self.bridge.run(env, |app| app.set_lacking(services))
+    }
+
+    #[napi(catch_unwind)]
     pub fn set_archived(&self, env: &Env, sessions: Vec<String>) -> Result<()> {
         self.bridge.run(env, |app| app.set_archived(sessions.into_iter().collect()))
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::api::checks::Checks;
 use crate::api::host::Effect;
 use crate::api::{Millis, SessionId, Ticket};
 use crate::settings::Settings;
@@ -10,6 +11,7 @@ use crate::settings::Settings;
 pub struct Io {
     pub now: Millis,
     pub settings: Settings,
+    pub checks: Checks,
     /// Marks whose processes must be noted before the effects abort their calls.
     pub doomed: Vec<String>,
     pub effects: Vec<Effect>,

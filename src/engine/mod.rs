@@ -98,7 +98,7 @@ impl Engine {
         let outcome = self.update(agent, Reach::Notable, |task, index, io| {
             task.trace.note(io.now, index, TraceKind::Command, intent.into());
             match intent {
-                Intent::Status => {
+                Intent::Status | Intent::Doctor => {
                     task.leftovers.want_search();
                     Outcome::Status
                 }

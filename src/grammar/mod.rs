@@ -79,7 +79,7 @@ impl Command {
             Self::Resume => "[confirm] [rerun|skip] [step] [all]",
             Self::Cancel => "[clear] [all]",
             Self::Jobs => "[output <id> | kill <id>|all | freeze <id>|all | thaw <id>|all]",
-            Self::TaskControl => "[status | pause … | resume … | cancel … | jobs … | tasks … | debug]",
+            Self::TaskControl => "[status | pause … | resume … | cancel … | jobs … | tasks … | doctor | debug]",
         }
     }
 
@@ -91,7 +91,7 @@ impl Command {
             Self::Resume => &["confirm", "rerun", "skip", "step", "all"],
             Self::Cancel => &["clear", "all"],
             Self::Jobs => &["list", "output", "kill", "freeze", "thaw"],
-            Self::TaskControl => &["status", "debug", "pause", "resume", "cancel", "jobs"],
+            Self::TaskControl => &["status", "doctor", "debug", "pause", "resume", "cancel", "jobs"],
         }
     }
 }
@@ -147,6 +147,7 @@ fn simple(command: Command, given: &Words) -> Result<Intent, Mistake> {
             ..ResumeOptions::default()
         }),
         Command::Cancel => Intent::Cancel(CancelOptions { clear: given.pick([("clear", true)]) }),
+        _ if given.has("doctor") => Intent::Doctor,
         _ if given.has("debug") => Intent::Debug,
         _ => Intent::Status,
     })

@@ -17,6 +17,7 @@ macro_rules! say {
 pub(crate) use say;
 
 mod debug;
+pub mod doctor;
 mod jobs;
 pub mod mistakes;
 pub mod replies;

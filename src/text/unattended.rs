@@ -23,8 +23,8 @@ fn why(lang: Lang, cause: Cause, detail: &str) -> String {
         Cause::Outage => say!(lang, "The model stayed out of reach: {detail}", "模型持续无法访问：{detail}"),
         Cause::BadKey => say!(
             lang,
-            "The API key was refused. Mend it, then resume: {detail}",
-            "API 密钥被拒绝。请修正后恢复：{detail}"
+            "The API key was refused, or the sign-in is gone. Mend that, then resume: {detail}",
+            "API 密钥被拒绝或登录已失效。请修正后恢复：{detail}"
         ),
         Cause::NoBalance => {
             say!(lang, "The balance is empty. Top it up, then resume: {detail}", "余额不足。请充值后恢复：{detail}")

@@ -101,4 +101,15 @@ const dsh015 = {
 
 const dsh012 = { ...dsh015, can: { ...dsh015.can, openOlder: true }, command: dsh01.command }
 
-export const dialects = { '0.1': dsh01, '0.1.2': dsh012, '0.1.5': dsh015, '0.2': dsh02 }
+const later = {
+  ...dsh02,
+  rows: [
+    ...dsh02.rows,
+    // Its own default is code mode, which has tests of its own.
+    { id: 'agent-preset-registry', config: { default: 'standard' } },
+    // These would talk to DeepSeek's servers too.
+    ...['product-analytics', 'desktop-product-telemetry', 'deepseek-account-notifications'].map((id) => ({ id, disabled: true })),
+  ],
+}
+
+export const dialects = { '0.1': dsh01, '0.1.2': dsh012, '0.1.5': dsh015, '0.2': dsh02, later }

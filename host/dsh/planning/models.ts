@@ -2,11 +2,12 @@
 import { once } from 'node:events'
 import type { Completed, Completion } from '../../../generated/types.ts'
 import { ownMessage } from '../messages.ts'
-import type { Context } from '../types.ts'
-import { call, dshOf, type FullAgent, type ModelChoice } from './types.ts'
+import type { Context, ModelChoice } from '../types.ts'
+import { call, dshOf, type FullAgent } from './types.ts'
 
 /** What the session's next request would use. */
 export async function chosenModel(ctx: Context, agent: FullAgent): Promise<ModelChoice | undefined> {
+  if (agent.model) return agent.model.current()
   const [api, projections] = [dshOf(ctx).get('apiProxy'), dshOf(ctx).get('sessionProjections')]
   if (api) return (await call(api.sessions.models, { sessionId: agent.id })).current
   return projections?.stateOf?.(agent.session, 'modelSelection')?.pending ?? usedModel(agent)
@@ -19,11 +20,14 @@ function usedModel({ session }: FullAgent): ModelChoice | undefined {
   return { provider, model, ...(reasoningEffort && !header.adapterDefaults?.reasoningEffort && { reasoningEffort }) }
 }
 
-/**
- * DSH's own `selectModel` would change the default of all sessions. This steers only the first step: from the second,
- * DSH goes on with the model that it has logged.
- */
-export function startWithModel(agent: FullAgent, { provider, model, reasoningEffort }: ModelChoice): void {
+/** DSH's `selectModel` would change the default of all sessions. */
+export function startWithModel(agent: FullAgent, choice: ModelChoice): void {
+  if (agent.model) agent.model.select(choice)
+  else steerFirstStep(agent, choice)
+}
+
+/** From the second step, DSH goes on with the model that it has logged. */
+function steerFirstStep(agent: FullAgent, { provider, model, reasoningEffort }: ModelChoice): void {
   const ctx = dshOf(agent.ctx)
   const stopPrompt = ctx.on(
     'system-prompt/assemble',

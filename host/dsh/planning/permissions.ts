@@ -19,8 +19,8 @@ function permissionsOf(ctx: Context, session: FullSession): { preset?: string; m
   const dsh = dshOf(ctx)
   const approval = dsh.get('approval')
   return {
-    // The versions that have `eventAt` take the session, and the earlier ones its log.
-    preset: dsh.get('permissionPresets')?.current(session.eventAt ? session : session.events),
+    // DSH takes the session, unless it is old enough to keep its log in `events` alone.
+    preset: dsh.get('permissionPresets')?.current((!session.eventAt && session.events) || session),
     mode: dsh.get('sandboxPolicy')?.resolve({ session }).mode,
     policy: approval && (approval.overrideOf(session) ?? approval.config.policy ?? 'ask'),
   }

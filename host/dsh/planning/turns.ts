@@ -1,14 +1,14 @@
 // What was said in a session, as text.
 import type { Said, SaidPage } from '../../../generated/types.ts'
-import { newestFirst } from '../log.ts'
-import type { Block, Session, SessionEvent } from '../types.ts'
+import { type Log, newestFirst } from '../log.ts'
+import type { Block, SessionEvent } from '../types.ts'
 
 const PAGE_SIZE = 64
 const CALL_LIMIT = 200
 
-export function readSaid(session: Session, before: number | null): SaidPage {
+export function readSaid(log: Log, before: number | null): SaidPage {
   const page: Said[] = []
-  for (const event of newestFirst(session, before ?? undefined)) {
+  for (const event of newestFirst(log, before ?? undefined)) {
     const said = saidIn(event)
     if (said && page.push(said) === PAGE_SIZE) return { newestFirst: page, older: event.seq }
   }

@@ -1,11 +1,5 @@
 // What starting tasks and suggesting them use of DSH, besides the core's part. What only some versions have is optional.
-import type { Agent, Context, Disposer, Message, Session } from '../types.ts'
-
-export interface ModelChoice {
-  provider: string
-  model: string
-  reasoningEffort?: string
-}
+import type { Agent, Context, Disposer, Message, ModelChoice, Session } from '../types.ts'
 
 export interface FullSession extends Session {
   header: Session['header'] & { cwd?: string }

@@ -48,12 +48,13 @@ fn forget_what_has_ended(task: &mut Task) {
 fn move_hold(task: &mut Task, index: usize, io: &mut Io) {
     if !task.is_parked() {
         pause::enforce(task, index, io);
+        pause::hold_up_waits(task, index);
     }
     resume::release_due_causes(task, index, io);
     match &task.tree[index].hold {
         Hold::Open => {}
         _ if !task.is_parked() && !task.tree.can_be_held(index) => _ = task.step_hold(index, Input::End, io.now),
-        Hold::Draining(_) if rest::awaited(task, index).is_empty() => _ = task.step_hold(index, Input::AtRest, io.now),
+        Hold::Draining(_) if rest::awaited(task, index, io).is_empty() => _ = task.step_hold(index, Input::AtRest, io.now),
         Hold::Held(_) if task.storage.is_ours() => redirect::begin_if_due(task, index, io),
         Hold::Draining(_) | Hold::Saving(..) | Hold::Held(_) | Hold::Releasing(..) => {}
     }

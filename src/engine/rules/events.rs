@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{cancel, closing, failures, inbox, limits, parking, redirect, restart};
-use crate::api::host::{Ending, Event, Expected, Mail, Tokens};
+use super::{cancel, closing, failures, inbox, limits, lost_turn, parking, redirect, restart};
+use crate::api::checks::Feature;
+use crate::api::host::{Abort, Ending, Event, Expected, Mail, Tokens};
 use crate::api::service::ToolCall;
 use crate::engine::io::Io;
 use crate::engine::state::agent::{Agent, Sleep, let_go};
@@ -78,7 +79,9 @@ pub fn apply(task: &mut Task, index: usize, event: Event, io: &mut Io) {
             task.limits.store(io.now);
         }
         Event::Idle => idle(task, index, io),
-        Event::Aborted { disposed } => aborted(task, index, disposed, io),
+        Event::Aborted(why) => aborted(task, index, why, io),
+        // This DSH has not let us send the cut request again.
+        Event::Failed { .. } if agent.turn.activity() == Activity::Cut => lost_turn::keep(task, io),
         Event::Failed { message } => agent.failure = Some(words::clip(&message, FAILURE_LIMIT)),
         Event::Claimed { id } => agent.claim(&id),
         Event::MessageLogged { id } => inbox::note_logged(task, index, id, io),
@@ -86,6 +89,8 @@ pub fn apply(task: &mut Task, index: usize, event: Event, io: &mut Io) {
 
         Event::CutOff => failures::continue_cut_off_answer(task, index, io),
         Event::Replied { calls, tokens } => replied(task, index, calls, tokens, io),
+        // It is at rest only if a gate comes before the retry.
+        Event::BackingOff if io.checks.is_off(Feature::Pause) => {}
         Event::BackingOff => agent.turn.enter(Activity::BackingOff, io.now),
         Event::Asking { call_id } => agent.call(&call_id).into_iter().for_each(Call::ask),
         Event::ResultLogged { call_id } => {
@@ -171,12 +176,12 @@ fn idle(task: &mut Task, index: usize, io: &mut Io) {
     task.limits.store(io.now);
 }
 
-fn aborted(task: &mut Task, index: usize, is_disposed: bool, io: &mut Io) {
-    let (id, agent) = task.tree.entry(index);
-    if !agent.turn.is_open() {
+fn aborted(task: &mut Task, index: usize, why: Abort, io: &mut Io) {
+    if !task.tree[index].turn.is_open() || (why == Abort::SignedOut && lost_turn::keep_after_sign_out(task, io)) {
         return;
     }
-    if is_disposed && index == ROOT && task.storage.record().is_some() {
+    let (id, agent) = task.tree.entry(index);
+    if why == Abort::Disposed && index == ROOT && task.storage.record().is_some() {
         closing::close(task, true, io);
     } else if agent.hold.closes_gates() {
         cancel::cancel(task, index, false, io);

@@ -50,7 +50,7 @@ pub fn arrive(task: &mut Task, index: usize, gate: Gate, io: &mut Io) -> Passage
         Gate::End { call_id, failed, timed_out } => {
             let Some(at) = find(&call_id, |_| true) else { return PASS };
             match end_call(task, index, at, failed, timed_out, io) {
-                Ended::Interrupted => Some(at),
+                Ended::Interrupted | Ended::HeldUp => Some(at),
                 Ended::Skipped(verdict) => return Passage::Now(verdict),
                 // Behind another call, a result is not logged at once, and a crash could lose it.
                 Ended::Finished if at > 0 || io.settings.recovery.pause_on_repetition => {
@@ -141,6 +141,9 @@ fn pass_call(task: &mut Task, index: usize, at: usize, io: &mut Io) -> Option<Ve
 }
 
 fn end_call(task: &mut Task, index: usize, at: usize, failed: bool, timed_out: bool, io: &mut Io) -> Ended {
+    if timed_out && task.tree[index].calls[at].is_held_up() {
+        return Ended::HeldUp;
+    }
     // Once the pause is being lifted, nobody could choose what becomes of an interrupted call.
     let expired_while_frozen =
         timed_out && task.tree.is_paused(index) && task.signals.has_frozen(&task.tree[index].calls[at]);

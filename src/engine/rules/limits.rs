@@ -81,6 +81,7 @@ pub fn pause_for_unseen_breakpoint(task: &mut Task, index: usize, at: usize, io:
 
 /// Tracks a program's inner call if a breakpoint or a pause holds it, and returns its place among the calls.
 pub fn check_inner_call(task: &mut Task, index: usize, tool: ToolCall, program: String, io: &mut Io) -> Option<usize> {
+    task.tree[index].call(&program).into_iter().for_each(|program| program.make_inner_call(&tool));
     if io.closed || !(task.limits.breakpoint_for(&tool).is_some() || task.tree.is_under_resting_hold(index)) {
         return None;
     }

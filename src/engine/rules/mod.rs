@@ -11,6 +11,7 @@ pub mod gates;
 pub mod inbox;
 pub mod jobs;
 pub mod limits;
+mod lost_turn;
 pub mod parking;
 pub mod pause;
 pub mod processes;

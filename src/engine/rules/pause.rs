@@ -2,12 +2,14 @@
 
 use super::{parking, processes};
 use crate::api::Millis;
+use crate::api::checks::Feature;
 use crate::api::host::Effect;
 use crate::api::intent::Strength;
 use crate::api::outcome::Outcome;
 use crate::api::view::Cause;
 use crate::engine::io::Io;
 use crate::engine::record::{Trigger, Wish};
+use crate::engine::state::call::Call;
 use crate::engine::state::hold::Input;
 use crate::engine::state::pause::Request;
 use crate::engine::state::task::Task;
@@ -56,7 +58,7 @@ pub fn enforce(task: &mut Task, index: usize, io: &mut Io) {
     if pauses().next().is_none() {
         return;
     }
-    let cuts = pauses().any(|pause| pause.cuts_answers());
+    let cuts = pauses().any(|pause| pause.cuts_answers()) && !io.checks.is_off(Feature::CutAnswers);
     let kill_at = pauses().filter_map(|pause| pause.kill_at()).min();
     let kills = kill_at.is_some_and(|at| at <= io.now);
     let (id, agent) = task.tree.entry(index);
@@ -78,5 +80,13 @@ pub fn enforce(task: &mut Task, index: usize, io: &mut Io) {
             }
         }
         _ => {}
+    }
+}
+
+/// An agent that waits for news of work which is paused must not take its timeout for an answer.
+pub fn hold_up_waits(task: &mut Task, index: usize) {
+    let is_paused = || task.tree.subtree(index).into_iter().any(|below| task.tree.is_paused(below));
+    if task.tree[index].calls.iter().any(Call::waits_for_news) && is_paused() {
+        task.tree[index].calls.iter_mut().for_each(Call::hold_up);
     }
 }

@@ -1,7 +1,9 @@
 //! What keeps a pause from landing.
 
+use crate::api::checks::Hook;
 use crate::api::host::Expected;
 use crate::api::view::{Awaited, AwaitedKind};
+use crate::engine::io::Io;
 use crate::engine::state::call::Call;
 use crate::engine::state::task::Task;
 use crate::engine::state::turn::Activity;
@@ -9,8 +11,8 @@ use crate::engine::state::turn::Activity;
 const JOB_OUTPUT_TOOL: &str = "job_output";
 
 /// Everything in a subtree that is not at rest.
-pub fn awaited(task: &Task, top: usize) -> Vec<Awaited> {
-    let mut awaited: Vec<_> = task.tree.subtree(top).into_iter().flat_map(|index| awaited_in(task, index)).collect();
+pub fn awaited(task: &Task, top: usize, io: &Io) -> Vec<Awaited> {
+    let mut awaited: Vec<_> = task.tree.subtree(top).into_iter().flat_map(|index| awaited_in(task, index, io)).collect();
     if awaited.is_empty() && task.signals.is_busy() {
         let since = task.tree[top].pause().map_or(0, |pause| pause.since());
         let kind = if task.signals.is_ending_any() { AwaitedKind::CleanUp } else { AwaitedKind::Host };
@@ -19,7 +21,7 @@ pub fn awaited(task: &Task, top: usize) -> Vec<Awaited> {
     awaited
 }
 
-fn awaited_in(task: &Task, index: usize) -> Vec<Awaited> {
+fn awaited_in(task: &Task, index: usize, io: &Io) -> Vec<Awaited> {
     let (id, agent) = (task.tree.id(index), &task.tree[index]);
     let whole = |kind| vec![Awaited { kind, session_id: id.clone(), call: None, since: agent.turn.activity_since() }];
     match agent.turn.activity() {
@@ -31,7 +33,9 @@ fn awaited_in(task: &Task, index: usize) -> Vec<Awaited> {
         Activity::Calling | Activity::Stopping => {}
     }
     let rests = |call: &Call| is_at_rest(task, index, call);
-    let busy = agent.calls.iter().filter(|call| call.is_in_flight() && !rests(call)).map(|call| {
+    // On a DSH that never tells of a body, a call that has passed its first gate may be running.
+    let may_run = |call: &Call| call.is_in_flight() || (call.is_admitted() && !io.checks.has_called(Hook::Body));
+    let busy = agent.calls.iter().filter(|call| may_run(call) && !rests(call)).map(|call| {
         let kind = match call {
             _ if call.is_being_killed() => AwaitedKind::KilledCall,
             _ if call.is_program() => AwaitedKind::Program,
@@ -52,6 +56,7 @@ fn is_at_rest(task: &Task, index: usize, call: &Call) -> bool {
     };
     call.is_at_gate()
         || call.is_asking()
+        || call.waits_for_news()
         || (call.waits_for_subagent() && subagents_of(task, index, call).any(|child| task.tree.is_active(child)))
         || (call.is_running() && !will_be_killed() && waits_for_held_work())
 }

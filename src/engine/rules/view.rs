@@ -58,7 +58,7 @@ fn of_agent(task: &Task, index: usize, io: &Io) -> TaskView {
         ..TaskView::default()
     };
     if phase == Phase::Pausing || (phase == Phase::Running && agent.cancelled.is_some()) {
-        view.waiting_for = rest::awaited(task, index);
+        view.waiting_for = rest::awaited(task, index, io);
     }
     if index == ROOT && (over.is_some() || agent.cancelled.is_some()) {
         view.left_alone = task.leftovers.left_alone().to_vec();

@@ -20,6 +20,7 @@ pub struct Plugin {
 impl Plugin {
     pub fn new(settings: &Settings) -> Self {
         let mut engine = Engine::new("home".into());
+        engine.io.checks = crate::api::checks::Checks::of_a_host_without(&[]);
         engine.io.settings = settings.clone();
         Self { engine, is_closed: false }
     }

@@ -21,6 +21,7 @@ const PURPOSE_LIMIT: usize = 200;
 /// The arguments that say best what a call does, best first.
 const DETAIL_ARGUMENTS: [&str; 7] = ["command", "code", "pattern", "file_path", "path", "url", "prompt"];
 const PROGRAM_TOOL: &str = "run_code";
+const WAITING_TOOL: &str = "wait_agent";
 const DELEGATING_TOOLS: [&str; 3] = ["subagent", "subagent_fork", "workflow"];
 /// These only wait for a person, which DSH 0.1 announces through no hook.
 const QUESTION_TOOLS: [&str; 2] = ["ask_user_question", "exit_plan_mode"];
@@ -78,6 +79,10 @@ enum Subagents {
     Known,
     /// It started before the plugin, so any subagent with no known owner may be its own.
     Any,
+    /// It waits for news of any of them, up to a timeout of its own.
+    All,
+    /// The same, and a pause has used up some of that time.
+    AllHeldUp,
 }
 
 #[derive(Debug)]
@@ -103,8 +108,16 @@ pub enum Ended {
     Finished,
     /// It stays at this gate for the user's choice.
     Interrupted,
+    /// A pause made it time out. It stays at this gate, and then waits anew.
+    HeldUp,
     /// Its body only asked for an approval, which we withheld.
     Skipped(Verdict),
+}
+
+impl Subagents {
+    fn of(tool: &ToolCall) -> Self {
+        if tool.name == WAITING_TOOL { Self::All } else { Self::None }
+    }
 }
 
 impl Call {
@@ -131,7 +144,7 @@ impl Call {
         call.start(now);
         // Nothing says which call started a subagent, so every call that could have waits for it.
         let could_delegate = call.is_program() || DELEGATING_TOOLS.contains(&call.tool.name.as_str());
-        let subagents = if could_delegate { Subagents::Any } else { Subagents::None };
+        let subagents = if could_delegate { Subagents::Any } else { Subagents::of(&call.tool) };
         call.stage = Stage::Running(Run { subagents, predates_plugin: true, ..Run::default() });
         call
     }
@@ -153,7 +166,7 @@ impl Call {
             Stage::Finished(output) => StoredState::Finished(output.clone()),
             Stage::Interrupted | Stage::Orphaned => StoredState::Interrupted,
             Stage::Rejected => StoredState::Held,
-            _ if is_held && (self.is_unstarted() || self.question.is_some()) => StoredState::Held,
+            _ if is_held && (self.is_unstarted() || self.question.is_some() || self.waits_for_news()) => StoredState::Held,
             _ => StoredState::Started,
         };
         let choice = match self.decision {
@@ -228,9 +241,17 @@ impl Call {
         matches!(&self.stage, Stage::Running(run) if run.subagents != Subagents::None) && !self.is_program()
     }
 
+    pub fn waits_for_news(&self) -> bool {
+        self.waits_for_subagent() && self.waits_for_all_subagents()
+    }
+
+    pub fn waits_for_all_subagents(&self) -> bool {
+        self.run().is_some_and(|run| matches!(run.subagents, Subagents::All | Subagents::AllHeldUp))
+    }
+
     /// Whether a subagent with this owner is its own.
     pub fn has_started(&self, owner: Option<&String>) -> bool {
-        owner.map_or(self.run().is_some_and(|run| run.subagents == Subagents::Any), |id| id == self.id())
+        self.waits_for_all_subagents() || owner.map_or(self.run().is_some_and(|run| run.subagents == Subagents::Any), |id| id == self.id())
     }
 
     pub fn is_at_gate(&self) -> bool {
@@ -350,7 +371,7 @@ impl Call {
         if self.needs_consent() && self.decision.is_none() {
             return None;
         }
-        let verdict = if self.was_killed() { Verdict::Rerun } else { Verdict::Pass };
+        let verdict = if self.was_killed() || self.waits_for_news() { Verdict::Rerun } else { Verdict::Pass };
         if self.is_planned() {
             self.stage = Stage::Admitted;
         } else {
@@ -360,7 +381,7 @@ impl Call {
     }
 
     fn start(&mut self, now: Millis) {
-        (self.stage, self.since) = (Stage::Running(Run::default()), now);
+        (self.stage, self.since) = (Stage::Running(Run { subagents: Subagents::of(&self.tool), ..Run::default() }), now);
         (self.decision, self.at_breakpoint) = (None, false);
         self.question = QUESTION_TOOLS.contains(&self.tool.name.as_str()).then_some(Question::Open);
     }
@@ -413,6 +434,23 @@ impl Call {
         if let Some(run) = self.run_mut().filter(|run| run.subagents == Subagents::None) {
             run.subagents = Subagents::Known;
         }
+    }
+
+    /// A program that waits for news depends on every subagent from then on.
+    pub fn make_inner_call(&mut self, tool: &ToolCall) {
+        if let Some(run) = self.run_mut().filter(|_| Subagents::of(tool) == Subagents::All) {
+            run.subagents = Subagents::All;
+        }
+    }
+
+    pub fn hold_up(&mut self) {
+        if self.waits_for_news() {
+            self.run_mut().into_iter().for_each(|run| run.subagents = Subagents::AllHeldUp);
+        }
+    }
+
+    pub fn is_held_up(&self) -> bool {
+        self.run().is_some_and(|run| run.subagents == Subagents::AllHeldUp)
     }
 
     /// It stands before its body. One from before the plugin counted as running, since DSH logs it before its approval.

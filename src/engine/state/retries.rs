@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::api::Millis;
+use crate::api::checks::Feature;
 use crate::api::host::Failure;
 use crate::api::view::{Cause, Retry};
 use crate::engine::io::Io;
@@ -46,7 +47,7 @@ impl Retries {
         let attempt = self.current.as_ref().map_or(0, |retry| retry.attempt) + 1;
         let error = words::clip(&failure.message, ERROR_LIMIT);
         let cause = match classify(failure) {
-            _ if !settings.enabled => return Remedy::None,
+            _ if !settings.enabled || io.checks.is_off(Feature::Recovery) => return Remedy::None,
             Kind::Permanent => return Remedy::None,
             // A caller is not kept waiting for longer than our own longest wait.
             Kind::Passing if failure.retry_after_ms > Some(LONGEST_WAIT) && !is_attended => return Remedy::None,
@@ -108,6 +109,7 @@ impl Retries {
 fn classify(failure: &Failure) -> Kind {
     match (failure.code.as_str(), failure.status) {
         ("AUTH" | "MISSING_CREDENTIAL" | "INVALID_CREDENTIAL", _) => Kind::BadKey,
+        ("ACCOUNT_TOKEN_INVALID" | "ACCOUNT_SIGN_IN_REQUIRED", _) => Kind::BadKey,
         ("QUOTA" | "ACCOUNT_QUOTA", _) | (_, Some(402)) => Kind::NoBalance,
         ("INVALID_REQUEST" | "CONTEXT_WINDOW_EXCEEDED", _) => Kind::Permanent,
         ("TRANSPORT" | "TIMEOUT" | "STREAM_CLOSED" | "EMPTY_RESPONSE" | "RATE_LIMIT" | "SERVER", _) => Kind::Passing,
@@ -132,6 +134,8 @@ mod tests {
         let kind = |code: &str, status| {
             classify(&Failure { code: code.into(), status, retry_after_ms: None, message: String::new() })
         };
+        assert_eq!(kind("ACCOUNT_TOKEN_INVALID", Some(401)), Kind::BadKey);
+        assert_eq!(kind("ACCOUNT_SIGN_IN_REQUIRED", None), Kind::BadKey);
         assert_eq!(kind("QUOTA", Some(429)), Kind::NoBalance);
         assert_eq!(kind("HTTP_402", Some(402)), Kind::NoBalance);
         assert_eq!(kind("MISSING_CREDENTIAL", None), Kind::BadKey);

@@ -125,13 +125,14 @@ impl Tree {
 
     /// The agents whose holds reach this one. None reaches into a program, which has a deadline.
     pub fn reach(&self, index: usize) -> impl Iterator<Item = usize> {
-        let above = |&index: &usize| self.parent(index).filter(|_| !self.is_started_by_program(index));
+        let above = |&index: &usize| self.parent(index).filter(|_| !self.is_awaited_by_program(index));
         std::iter::successors(Some(index), above)
     }
 
-    fn is_started_by_program(&self, index: usize) -> bool {
-        let (Some(owner), Some(parent)) = (&self[index].owner, self.parent(index)) else { return false };
-        self[parent].calls.iter().any(|call| call.id() == owner && call.is_in_flight() && call.is_program())
+    fn is_awaited_by_program(&self, index: usize) -> bool {
+        let Some(parent) = self.parent(index) else { return false };
+        let waits = |call: &Call| self[index].owner.as_ref() == Some(call.id()) || call.waits_for_all_subagents();
+        self[parent].calls.iter().any(|call| call.is_program() && call.is_in_flight() && waits(call))
     }
 
     pub fn pauses_over(&self, index: usize) -> impl Iterator<Item = (usize, &Pause)> {

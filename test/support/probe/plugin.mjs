@@ -7,6 +7,9 @@ export const name = 'test-probe'
 export const inject = ['tools']
 
 export function apply(ctx, { socketPath, journalPath, workTools }) {
+  // The root context reaches every service without declaring it.
+  let root = ctx
+  while (root.fiber.parent.fiber !== root.fiber) root = root.fiber.parent
   const watchers = new Map()
   // Unreferenced, so that a headless run still ends by itself.
   const socket = connect(socketPath).unref()
@@ -16,8 +19,7 @@ export function apply(ctx, { socketPath, journalPath, workTools }) {
   const handlers = {
     async evaluate({ id, source, args }) {
       try {
-        // The root context reaches every service without declaring it.
-        const value = await new Function(`return ${source}`)()(ctx.root, ...args.map(({ arg }) => arg))
+        const value = await new Function(`return ${source}`)()(root, ...args.map(({ arg }) => arg))
         send({ type: 'result', id, value })
       } catch (error) {
         send({ type: 'result', id, error: error?.stack ?? String(error) })

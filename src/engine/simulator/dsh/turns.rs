@@ -6,7 +6,7 @@ use super::super::World;
 use super::super::coverage::Case;
 use super::log::TOKENS;
 use super::{CallPlace, FakeCall, Place, Wait};
-use crate::api::host::{Ending, Event, Failure, Gate, Queue, Verdict};
+use crate::api::host::{Abort, Ending, Event, Failure, Gate, Queue, Verdict};
 use crate::session_log::Entry;
 
 impl World {
@@ -55,7 +55,7 @@ impl World {
             let children: Vec<_> = running.filter_map(|call| call.child.clone()).collect();
             let (disposed, watched_by, at) = (agent.disposed, agent.watched_by, agent.at);
             if self.still_hears(watched_by) && at != Place::External {
-                self.tell(id, Event::Aborted { disposed });
+                self.tell(id, Event::Aborted(if disposed { Abort::Disposed } else { Abort::Stopped }));
             }
             children.iter().for_each(|child| self.dispose(child));
         }
