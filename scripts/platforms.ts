@@ -16,8 +16,8 @@ function missingPackages(): string[] {
     llvm: findOnPath('llvm-objdump'),
     'qemu-user': findOnPath('qemu-aarch64'),
     'libstdc++6-arm64-cross': existsSync(join(ARM_ROOT, 'lib/libstdc++.so.6')),
-    wine: findOnPath('wine'),
-    wine64: existsSync('/usr/lib/wine/wine64'),
+    debootstrap: findOnPath('debootstrap'),
+    bubblewrap: findOnPath('bwrap'),
   }).flatMap(([name, found]) => (found ? [] : name))
 }
 

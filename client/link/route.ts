@@ -1,7 +1,7 @@
 import type { PlanRequest, RouteAnswer, RouteRequest } from '../../generated/types.ts'
 
-/** With no origin, since the desktop app forwards such requests to its host. */
-const ROUTE = '/api/task-control'
+/** Relative, since a proxy may serve DSH below a path, and the desktop app forwards such requests to its host. */
+export const ROUTE = 'api/task-control'
 
 /** The host does not answer, or with a `reason`, says that the plugin is off. */
 export interface Outage {

@@ -3,7 +3,7 @@
 // With none visible, one polls on only if notifications need it.
 // Web Locks would be simpler, but do not exist on a plain-http address.
 import type { Observable } from '../observable.ts'
-import type { Outcome } from './route.ts'
+import { type Outcome, ROUTE } from './route.ts'
 
 const HEARTBEAT_MS = 2000
 /** A tab that crashed or froze says no goodbye. */
@@ -46,7 +46,8 @@ interface Listener {
 const isWilling = ({ visibleSince, standsBy }: Presence) => visibleSince !== null || standsBy
 
 export class Tabs {
-  #channel = new BroadcastChannel('dsh-task-control/1')
+  /** One origin can serve several hosts, each below its own path. */
+  #channel = new BroadcastChannel(`dsh-task-control/1 ${new URL(ROUTE, document.baseURI).pathname}`)
   #id = String(Math.random())
   #presence: Presence = { visibleSince: null, standsBy: false, watch: [] }
   #peers = new Map<string, Presence & { heardAt: number }>()

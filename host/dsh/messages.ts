@@ -1,7 +1,7 @@
 // DSH's messages: who sent one, and the form that a session's log accepts.
 import { randomUUID } from 'node:crypto'
 import type { Mail, Origin, Queue } from '../../generated/types.ts'
-import type { Agent, Message } from './types.ts'
+import type { Agent, Block, Message } from './types.ts'
 
 const OWN_NAME = 'task-control'
 const TEXT_LIMIT = 2000
@@ -10,7 +10,7 @@ const NOTICE_SENDERS = new Set(['tool-jobs', 'subagent-report', 'subagent-settle
 const OWN_KINDS_FORMAT = 4
 
 export function toMail(message: Message, queue: Queue): Mail {
-  const text = message.content.map((block) => block.text ?? '').join(' ')
+  const text = ownContent(message).map((block) => block.text ?? '').join(' ')
   const origin = originOf(message)
   return {
     id: message.id,
@@ -19,6 +19,11 @@ export function toMail(message: Message, queue: Queue): Mail {
     text: text.slice(0, TEXT_LIMIT).toWellFormed(),
     json: JSON.stringify(message),
   }
+}
+
+/** Without the block that DSH puts before another agent's message, to name the sender. */
+export function ownContent({ source, content }: Message): Block[] {
+  return source.kind === 'agent-message' && content.length > 1 ? content.slice(1) : content
 }
 
 /** The message may have been stored by another version of DSH. */

@@ -5,20 +5,30 @@ import type { Agent, Assembly, Context, Message, ModelRequest, PromptPart } from
 
 const SNAPSHOT_PLUGIN = '@deepseek-ai/dsh-system-prompt'
 
-/**
- * Assembling also makes DSH take the session's present model for the step. A DSH with `agent.model` does not, and
- * sends its prompt as changes to the last one, which nobody else can add to.
- */
+/** Assembling also makes a DSH with no `agent.model` take the session's present model for the step. */
 export async function assemble(ctx: Context, agent: Agent, signal: AbortSignal): Promise<Assembly | undefined> {
-  if (agent.model) return undefined
   // It reads the whole log, and the reply to a resume should not wait for that.
   await setImmediate()
-  return ctx.get('systemPrompt')?.assemble({ agent, scope: agent, signal })
+  const selected = agent.model && { session: agent.session, modelSelection: agent.model.current() }
+  return ctx.get('systemPrompt')?.assemble({ agent, scope: agent, signal, ...selected })
 }
 
 /** The request with the prompt, tools and permissions of `assembly`. What has not changed stays as it is. */
 export function updated(request: ModelRequest, assembly: Assembly): ModelRequest {
+  // Such a DSH renews the permissions for each attempt, and runs only the tools that the step began with.
+  if (assembly.systemUpdates) return withUpdates(request, assembly.systemUpdates(false))
   return [withSystem, withTools, withSnapshot].reduce((result, update) => update(result, assembly), request)
+}
+
+/** They are added, or else the last of them replaces the whole prompt. */
+function withUpdates(request: ModelRequest, updates: ReturnType<Required<Assembly>['systemUpdates']>): ModelRequest {
+  const last = updates.at(-1)
+  if (!last) return request
+  const messages =
+    last.intent.surfaceOp === 'append'
+      ? [...request.messages, ...updates.map(({ message }) => message)]
+      : [last.message, ...request.messages.filter(({ role }) => role !== 'system')]
+  return { ...request, messages }
 }
 
 /** DSH 0.1 sends the prompt beside the messages. Later versions send it among them, where the last one counts. */

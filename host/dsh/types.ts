@@ -20,7 +20,7 @@ export interface Message {
   role: string
   content: Block[]
   isError?: boolean
-  source: { kind: string; plugin?: string; rpcId?: unknown; sections?: PromptPart[] }
+  source: { kind: string; plugin?: string; rpcId?: unknown; senderSessionId?: string; sections?: PromptPart[] }
 }
 
 export interface Answer {
@@ -118,6 +118,8 @@ export interface Assembly {
   contexts: PromptPart[]
   tools: { name: string }[]
   variables: Record<string, string | undefined>
+  /** Where the prompt is sent as changes: the messages that the log lacks for this one. */
+  systemUpdates?(isRetry: false): { message: Message; intent: Pick<SessionEvent, 'surfaceOp'> }[]
 }
 
 export interface PolicyDecision {
@@ -229,7 +231,7 @@ interface Services {
       resolve(exec: Execution): Record<string, string>
     }): Disposer
   }
-  systemPrompt: { assemble(context: Turn & { scope: Agent }): Promise<Assembly> }
+  systemPrompt: { assemble(context: Turn & { scope: Agent; session?: Session; modelSelection?: ModelChoice }): Promise<Assembly> }
   tools: object
   subagents: { interrupt(id: string, authority: { kind: 'user'; parentSessionId: string }): void }
   typert: { lookups: { get(key: 'agent'): { resolve(id: string): Promise<Agent | undefined> } | undefined } }

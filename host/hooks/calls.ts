@@ -1,5 +1,6 @@
 // Holds a call before its policy and before its body, kills it, and runs it again.
 import type { Gate } from '../../generated/types.ts'
+import { runAgain } from '../dsh/reruns.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
 import { currentCall } from './current-call.ts'
@@ -14,7 +15,9 @@ const OUTPUT_LIMIT = 16_000
 type Body = () => Promise<ToolResult>
 
 export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
-  const reruns = new WeakSet<Execution>()
+  /** By `callKey`. Their gates have opened already. */
+  const reruns = new Set<string>()
+  const isRerun = ({ agent, callId }: Execution) => reruns.size > 0 && reruns.has(callKey(agent?.id ?? '', callId))
 
   async function run(agent: string, exec: Execution, body: Body, again: Body): Promise<ToolResult> {
     const callId = exec.callId.toWellFormed()
@@ -56,7 +59,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
     'tools/pre-execute',
     async (exec, next) => {
       link.called('policy')
-      if (!exec.agent || rechecked.has(exec)) return next()
+      if (!exec.agent || rechecked.has(exec) || isRerun(exec)) return next()
       const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal)
       if (verdict.kind === 'skip') return { kind: 'deny', reason: verdict.reason }
       // DSH itself refuses an aborted call. The policies below might first ask a person or a model about it.
@@ -69,15 +72,15 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
     'tools/execute',
     function (exec, next) {
       link.called('body')
-      if (!exec.agent || reruns.has(exec)) return next()
+      if (!exec.agent || isRerun(exec)) return next()
       // A program's inner call is part of the program.
       if (exec.parent) {
         return withJobReported(link, exec, currentCall.run({ agent: exec.agent.id, callId: exec.rootCallId }, next))
       }
-      // A second `next` goes straight to the body. Dispatching anew brings back the listeners below, timeouts too.
+      const key = callKey(exec.agent.id, exec.callId)
       const again = () => {
-        reruns.add(exec)
-        return ctx.waterfall(this, 'tools/execute', exec, next)
+        reruns.add(key)
+        return runAgain(ctx, this, exec, next).finally(() => reruns.delete(key))
       }
       return run(exec.agent.id, exec, next, again)
     },

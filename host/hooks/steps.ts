@@ -16,6 +16,8 @@ export function* gateSteps(ctx: Context, link: Link): Iterable<Disposer> {
       link.called('step')
       if (!steps.has(signal)) {
         const onAbort = () => link.tell(agent.id, { aborted: abortOf(signal) })
+        // The task would else show as running for ever.
+        if (!link.hasCalled('status')) agent.whenIdle().then(() => link.tell(agent.id, 'idle'), link.warn)
         if (signal.aborted) onAbort()
         else signal.addEventListener('abort', onAbort, { once: true })
       }

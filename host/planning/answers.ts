@@ -5,7 +5,8 @@ import { taskFolders } from '../dsh/planning/folders.ts'
 import { complete } from '../dsh/planning/models.ts'
 import { createSessionLike, discardSession, prompt } from '../dsh/planning/new-session.ts'
 import { readSaid } from '../dsh/planning/turns.ts'
-import { dshOf, type FullAgent } from '../dsh/planning/types.ts'
+import type { FullAgent } from '../dsh/planning/types.ts'
+import { workspacesOf } from '../dsh/planning/workspaces.ts'
 import { loadAgent } from '../dsh/sessions.ts'
 import type { Agent, Context } from '../dsh/types.ts'
 
@@ -27,11 +28,13 @@ export async function answer(asker: Asker, ask: Ask): Promise<unknown> {
       return { cwd: session.header.cwd ?? process.cwd() } satisfies SessionFacts
     }
     case 'workspaces':
-      return (dshOf(ctx).get('workspaceRegistry')?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }))
+      return workspacesOf(ctx)
     case 'taskFolders':
       return taskFolders(ctx)
-    case 'said':
-      return readLog(ctx, (await agentOf(asker, ask.session)).session, (log) => readSaid(log, ask.before))
+    case 'said': {
+      const { session } = await agentOf(asker, ask.session)
+      return readLog(ctx, session, (log) => readSaid(session, log, ask.before))
+    }
     case 'complete':
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded)
     case 'createSession':

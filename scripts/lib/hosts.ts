@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { ensureFolder, hashFiles } from './files.ts'
 import { cacheDir, root } from './paths.ts'
 import { Failure, pipInstall, run } from './run.ts'
+import { windowsHost } from './windows-host.ts'
 
 export interface DshCommand {
   program: string
@@ -73,6 +74,7 @@ export const hostVersions = process.env.DSH_HOSTS?.match(/[^\s,]+/g) ?? ['0.1', 
 /** Installs that version if it is missing. */
 export async function ensureHost(version: string): Promise<DshCommand> {
   if (version === 'later') return laterHost()
+  if (version === 'windows') return windowsHost(join(recipes, 'wheel-fix.cjs'))
   const { folder, install, command } = releaseOf(version)
   await ensureFolder(folder, (draft) => {
     console.error(`Installing DSH ${version}`)

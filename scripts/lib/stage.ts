@@ -28,7 +28,7 @@ export async function stage(parts: string[] = []): Promise<void> {
   const unknown = parts.find((part) => !known.includes(part))
   if (unknown) throw new Failure(`Unknown part "${unknown}". Use ${known.join(', ')}.`)
 
-  for (const file of ['package.json', 'cordis.patch.yml']) {
+  for (const file of ['package.json', 'cordis.patch.yml', 'icon.svg', 'locale/en.json', 'locale/zh.json']) {
     replaceFile(join(stagedPackage, file), readFileSync(join(root, file)))
   }
   for (const [part, build] of Object.entries(builders)) {

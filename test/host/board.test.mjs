@@ -57,7 +57,7 @@ async function workspace(host) {
   const session = await host.session()
   await host.addWorkspace(session.cwd)
   const id = await host.evaluate(
-    (ctx, path) => ctx.workspaceRegistry.list().find((listed) => listed.path === path).id,
+    async (ctx, path) => (await ctx.workspaceRegistry.resolveByPath(path)).id,
     session.cwd,
   )
   return { session, id }

@@ -55,7 +55,7 @@ const PLACES = {
   'for a bad key': (host) => host.run([{ calls: [work()] }, failsOnce({ status: 401 })]),
 }
 
-/** DSH 0.2 may send a later system prompt among the messages. */
+/** DSH 0.2 may send a later system prompt among the messages, and later releases send what has changed. */
 const promptOf = ({ system, messages }) => messages.findLast(({ role }) => role === 'system')?.text ?? system
 const filePolicyOf = ({ messages }) =>
   messages.flatMap(({ text }) => text.match(/(?<=Current DSH file policy: )[\w-]+/) ?? []).at(-1)
@@ -134,7 +134,7 @@ eachHost('changes during a pause', { env: { DEEPSEEK_API_KEY: undefined } }, (ho
     assert.deepEqual([script.requests[1].body.thinking.type, first.body.thinking.type], ['enabled', 'disabled'])
   })
 
-  it('a tool that was added during the pause is offered at once', async (t) => {
+  it('a tool that was added during the pause is offered as soon as DSH would run it', async (t) => {
     const task = await PLACES['between two steps'](host)
     t.after(() => host.evaluate(() => void globalThis.removeTool()))
     await host.evaluate((ctx) => {
@@ -142,7 +142,8 @@ eachHost('changes during a pause', { env: { DEEPSEEK_API_KEY: undefined } }, (ho
       const tool = { name: 'late', description: 'Came late.', parameters: { type: 'object' }, output, execute: () => '' }
       globalThis.removeTool = ctx.tools.register(tool)
     })
-    assert.ok((await resumed(task))[0].tools.includes('late'))
+    const offers = (await resumed(task)).map(({ tools }) => tools.includes('late'))
+    assert.deepEqual(offers, [host.can.offerToolMidStep, true])
   })
 
   it('a held command runs in the sandbox that the session has at resume', async () => {

@@ -209,12 +209,17 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
     await ended(host, (await startFrom(child)).child.id)
   })
 
+  /** Without changing DSH's default. */
+  const useOtherModel = (session) =>
+    host.evaluate((ctx, id) => {
+      const [agent, model] = [ctx.agents.get(id), 'deepseek-v4-pro']
+      if (agent.model) agent.model.select({ ...agent.model.current(), model })
+      else agent.ctx.on('agent/request', async (_, next) => ({ ...(await next()), model }), { prepend: true })
+    }, session.id)
+
   it("after a first turn that logged no model, the session's own choice counts", async () => {
     const { session, script } = await inRepository(host)
-    await host.evaluate((ctx, id) => {
-      const steer = async (_, next) => ({ ...(await next()), model: 'deepseek-v4-pro' })
-      ctx.agents.get(id).ctx.on('agent/request', steer, { prepend: true })
-    }, session.id)
+    await useOtherModel(session)
     await session.prompt(script.prompt)
     await finished({ session, script }, 0)
     await host.evaluate((ctx) => {
@@ -293,13 +298,8 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
 
   it("it has its parent's model and preset, through a retry too, and the default stays", async () => {
     const { session, script } = await inRepository(host)
-    await host.evaluate(async (ctx, id) => {
-      const agent = ctx.agents.get(id)
-      const other = (await ctx.agentPresets.list()).find((preset) => preset.id === 'minimal')
-      await ctx.agentPresets.recompose(agent.ctx, other.id)
-      const steer = async (_, next) => ({ ...(await next()), model: 'deepseek-v4-pro' })
-      agent.ctx.on('agent/request', steer, { prepend: true })
-    }, session.id)
+    await host.evaluate(host.dialect.usePreset, session.id, 'minimal')
+    await useOtherModel(session)
     await session.prompt(script.prompt)
     const parent = await finished({ session, script }, 0)
     const steps = [(_, attempt) => (attempt === 1 ? { status: 500 } : { calls: [work()] })]

@@ -152,8 +152,21 @@ eachHost('freezing', (host) => {
     assert.match(toolResults(await script.requested(2))[1].text, /job-before\njob-after/)
   })
 
+  const WAIT_FOR_GO = 'touch ready; until [ -e go ] || ((SECONDS > 300)); do sleep 0.05; done'
+
+  it('a command whose environment is hidden, as on macOS, is proved by its launch', async () => {
+    const hidden = bash(`exec env -i /bin/bash -c '${WAIT_FOR_GO}'`)
+    const [task, other] = [await running(host, [hidden], 'ready'), await running(host, [hidden], 'ready')]
+    assert.match(await pauseNow(task.session, '/pause freeze'), /^Paused/)
+    assert.match(statesIn(task.session.cwd), /T/)
+    assert.doesNotMatch(statesIn(other.session.cwd), /T/)
+    for (const { go } of [task, other]) go()
+    await task.session.command('/resume')
+    await Promise.all([finished(task, 1), finished(other, 1)])
+  })
+
   it("a command that cannot be proved to be the task's is waited for, and the status says so", async () => {
-    const unmarked = `exec env -i /bin/bash -c 'touch ready; until [ -e go ] || ((SECONDS > 300)); do sleep 0.05; done'`
+    const unmarked = `exec env -u DSH_TASK_CONTROL_CALL /bin/bash -c '${WAIT_FOR_GO}'`
     const task = await running(host, [bash(unmarked)], 'ready')
     await task.session.command('/pause freeze')
     await task.session.until((state) => state.waitingFor[0]?.kind === 'unfreezable')

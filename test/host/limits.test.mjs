@@ -181,7 +181,7 @@ eachHost('limits', (host) => {
     it(`a breakpoint holds a call inside a code-mode program (${choice})`, async () => {
       const code = `try { await tools.bash(${JSON.stringify(push('pushed').arguments)}) } catch (error) { return error.message }`
       const codeMode = (session) =>
-        host.evaluate((ctx, id) => void ctx.agents.get(id).ctx.get('tools').presentAs('both'), session.id)
+        host.evaluate(host.dialect.useCodeMode, session.id)
       const task = await startAfter(
         ['/pause before bash git push'],
         [{ calls: [{ name: 'run_code', arguments: { code, description: 'Push' } }] }],

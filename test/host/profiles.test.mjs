@@ -91,7 +91,7 @@ eachHost('work beyond the gates', (host) => {
     const code = [first, second].map((call) => `await tools.work(${JSON.stringify(call.arguments)})`).join('\n')
     const script = host.model.script([{ calls: [{ name: 'run_code', arguments: { code, description: 'Do both' } }] }])
     const session = await host.session()
-    await host.evaluate((ctx, id) => void ctx.agents.get(id).ctx.get('tools').presentAs('both'), session.id)
+    await host.evaluate(host.dialect.useCodeMode, session.id)
     await session.prompt(script.prompt)
     await host.work.started(first.key)
     return { session, script, first, second }
@@ -118,7 +118,7 @@ eachHost('work beyond the gates', (host) => {
     assert.deepEqual(host.work.runs(task.second.key), RAN_ONCE)
   })
 
-  const asksForSummary = ({ messages }) => messages.at(-1).text.includes('compaction engine')
+  const asksForSummary = ({ messages }) => /compaction engine|CHECKPOINT COMPACTION/.test(messages.at(-1).text)
   const COMPACTIONS = {
     'before a step': { text: 'x'.repeat(800_000), calls: [work()], usage: { input: 990_000 } },
     'after a request that was too long': {

@@ -44,7 +44,7 @@ eachHost('subagents', (host) => {
   const KINDS = {
     'a foreground subagent': subagent,
     'a background subagent': (child) => subagent(child, { background: true }),
-    "a workflow's agent": workflow,
+    ...(host.can.runWorkflow && { "a workflow's agent": workflow }),
     "a subagent's subagent": viaMiddle,
   }
 
@@ -91,11 +91,14 @@ eachHost('subagents', (host) => {
 
     it(`cancel stops ${kind}, whose notice does not restart the task`, async () => {
       const { session, child, first } = await withChild(host, delegate)
+      // In later releases, a subagent reports without waiting for those below it.
+      if (delegate === viaMiddle && host.can.waitForAgents) await poll(async () => (await session.turns()) === 2, 'the report')
+      const turns = await session.turns()
       assert.match((await session.command('/cancel')).text, /Killed: work[^]*Stopped \d subagent/)
       await session.until(isIdle)
       await subagentsGone(host, session.id)
       await giveItAChance(host)
-      assert.deepEqual([host.work.runs(first.key), child.requests.length, await session.turns()], [KILLED, 1, 1])
+      assert.deepEqual([host.work.runs(first.key), child.requests.length, await session.turns()], [KILLED, 1, turns])
     })
 
     it(`a person's message reaches the model first, and the held call of ${kind} does not run`, async () => {

@@ -1,5 +1,6 @@
 // What each DSH version can do, and how the browser talks to it. A request is `[method, payload]`, for `host.rpc`.
 import { randomUUID } from 'node:crypto'
+import { onWindows } from '../../scripts/lib/wine.ts'
 
 const dsh01 = {
   can: {
@@ -10,8 +11,14 @@ const dsh01 = {
     openOlder: true,
     archiveOpenTurn: true,
     waitForSubagent: true,
+    offerToolMidStep: true,
+    runWorkflow: true,
+    waitForAgents: false,
   },
   rows: [],
+  /** These two run in the host, before the session's first turn. */
+  useCodeMode: (ctx, id) => void ctx.agents.get(id).ctx.get('tools').presentAs('both'),
+  usePreset: async (ctx, id, preset) => void (await ctx.agentPresets.recompose(ctx.agents.get(id).ctx, preset)),
   createWorkspace: (request) => ['workspace.create', request],
   createSession: (request) => ['session.create', request],
   prompt: (request) => ['session.prompt', request],
@@ -47,7 +54,12 @@ const dsh02 = {
     openOlder: true,
     archiveOpenTurn: false,
     waitForSubagent: false,
+    offerToolMidStep: true,
+    runWorkflow: true,
+    waitForAgents: false,
   },
+  useCodeMode: dsh01.useCodeMode,
+  usePreset: dsh01.usePreset,
   rows: [
     // These would talk to DeepSeek's servers.
     ...['deepseek-account', 'llm-deepseek-account', 'session-telemetry-otel'].map((id) => ({ id, disabled: true })),
@@ -103,13 +115,24 @@ const dsh012 = { ...dsh015, can: { ...dsh015.can, openOlder: true }, command: ds
 
 const later = {
   ...dsh02,
+  can: { ...dsh02.can, offerToolMidStep: false, runWorkflow: false, waitForAgents: true },
+  useCodeMode: async (ctx, id) => void (await ctx.agentPresets.select(ctx.agents.get(id), 'ptc')),
+  usePreset: async (ctx, id, preset) => void (await ctx.agentPresets.select(ctx.agents.get(id), preset)),
   rows: [
     ...dsh02.rows,
     // Its own default is code mode, which has tests of its own.
-    { id: 'agent-preset-registry', config: { default: 'standard' } },
+    { id: 'agent-preset-registry', config: { default: 'standard', legacyEnabled: true } },
+    { id: 'tool-registry-native', disabled: false },
+    { id: 'tool-registry-ptc', disabled: true },
     // These would talk to DeepSeek's servers too.
     ...['product-analytics', 'desktop-product-telemetry', 'deepseek-account-notifications'].map((id) => ({ id, disabled: true })),
   ],
 }
 
-export const dialects = { '0.1': dsh01, '0.1.2': dsh012, '0.1.5': dsh015, '0.2': dsh02, later }
+/** Under Wine, which shows our files on another drive. */
+const windows = { ...dsh02, pathOf: onWindows }
+
+export const dialects = { '0.1': dsh01, '0.1.2': dsh012, '0.1.5': dsh015, '0.2': dsh02, later, windows }
+
+/** One of our paths, as that host names it. */
+export const pathOn = (version, path) => dialects[version].pathOf?.(path) ?? path

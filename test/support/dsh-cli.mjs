@@ -5,6 +5,7 @@ import { mkdirSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { ensureHost } from '../../scripts/lib/hosts.ts'
 import { root } from '../../scripts/lib/paths.ts'
+import { pathOn } from './dialects.mjs'
 import { Changes, withDeadline } from './waiting.mjs'
 
 const userFolder = (home) => join(dirname(home), 'user')
@@ -31,10 +32,11 @@ export async function spawnDsh(version, args, { home, cwd = dirname(home), env }
       DSH_TELEMETRY_MODE: 'DISABLED',
       pnpm_config_update_notifier: 'false',
       ...folders,
+      DSH_HOME: pathOn(version, home),
       ...command.env,
       ...env,
     },
-  }))
+  }), version === 'windows')
 }
 
 /** Runs a command such as `dsh plugin add` to its end, and resolves with what it printed. */
@@ -50,9 +52,11 @@ class DshProcess {
   output = ''
   #stdout = ''
   #child
+  #isUnderWine
   #changes = new Changes()
 
-  constructor(child) {
+  constructor(child, isUnderWine) {
+    this.#isUnderWine = isUnderWine
     this.#child = child
     this.pid = child.pid
     child.stdout.setEncoding('utf8').on('data', (text) => (this.#stdout += text))
@@ -70,7 +74,8 @@ class DshProcess {
   }
 
   async stop(signal) {
-    this.#child.kill(signal)
+    // Wine's launcher answers TERM by killing its program, which on Windows is the only way to stop one.
+    this.#child.kill(this.#isUnderWine ? 'SIGTERM' : signal)
     try {
       return await withDeadline(this.exited, () => `DSH to exit on ${signal}:\n${this.output}`)
     } finally {

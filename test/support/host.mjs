@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { dialects } from './dialects.mjs'
+import { dialects, pathOn } from './dialects.mjs'
 import { spawnDsh } from './dsh-cli.mjs'
 import { startModel } from './model/server.mjs'
 import { ProbeLink } from './probe/link.mjs'
@@ -170,7 +170,7 @@ export class Host extends WebClient {
 
     const sessionId = `session-${randomUUID()}`
     mkdirSync(cwdOf(sessionId))
-    await this.rpc(...this.dialect.createSession({ sessionId, cwd: cwdOf(sessionId) }))
+    await this.rpc(...this.dialect.createSession({ sessionId, cwd: pathOn(this.version, cwdOf(sessionId)) }))
     return new Session(this, sessionId, cwdOf(sessionId))
   }
 
@@ -195,7 +195,7 @@ export class Host extends WebClient {
   async #boot() {
     const { profile, permission, env, port = 0, args } = this.#options
     const isWeb = profile === 'web'
-    const patchFile = this.#connectProbe()
+    const patchFile = await this.#connectProbe()
     const appArgs = isWeb ? ['--no-open', '--port', String(port), ...args] : args
 
     this.#earlierOutput = this.log()
@@ -225,15 +225,16 @@ export class Host extends WebClient {
   }
 
   /** Listens for the probe, and returns the patch file that loads it. */
-  #connectProbe() {
+  async #connectProbe() {
     const { rows, workTools } = this.#options
     const base = join(this.#scratch, unique('boot'))
-    const config = { socketPath: `${base}.sock`, journalPath: join(this.#scratch, 'work.jsonl'), workTools }
-    this.probe = new ProbeLink(config.socketPath)
+    // Wine cannot reach a socket in our file system.
+    this.probe = new ProbeLink(this.version === 'windows' ? { host: '127.0.0.1', port: 0 } : { path: `${base}.sock` })
+    const config = { address: await this.probe.address, journalPath: join(this.#scratch, 'work.jsonl'), workTools }
     this.firstSessionId = once(this.probe, 'agent').then(([{ sessionId }]) => sessionId)
     this.work.follow(this.probe)
 
-    const probeRow = { id: 'test-probe', name: join(import.meta.dirname, 'probe/plugin.mjs'), config }
+    const probeRow = { id: 'test-probe', name: pathOn(this.version, join(import.meta.dirname, 'probe/plugin.mjs')), config }
     writeFileSync(`${base}.yml`, JSON.stringify([...this.dialect.rows, { insert: [probeRow] }, ...rows]))
     return `${base}.yml`
   }

@@ -3,13 +3,14 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { join, resolve } from 'node:path'
 import { ensureFolder, hashFiles, withDraftFolder } from '../../scripts/lib/files.ts'
 import { cacheDir, stagedPackage } from '../../scripts/lib/paths.ts'
+import { pathOn } from './dialects.mjs'
 import { runDsh } from './dsh-cli.mjs'
 
 export const profileDir = (home, profile) => join(home, 'profiles', profile)
 export const pluginDir = (home, profile) => join(profileDir(home, profile), 'node_modules/dsh-task-control')
 
 const addPlugin = (version, home, profile, folder) =>
-  runDsh(version, ['plugin', '--profile', profile, 'add', `file:${resolve(folder)}`], { home })
+  runDsh(version, ['plugin', '--profile', profile, 'add', `file:${pathOn(version, resolve(folder))}`], { home })
 
 /** The profile as a real `dsh plugin add` leaves it. That takes seconds, so it is made once per manifest. */
 async function templateOf(version, profile) {

@@ -6,6 +6,7 @@ import type { Context } from '../types.ts'
 import { chosenModel, startWithModel } from './models.ts'
 import { copyPermissions } from './permissions.ts'
 import { call, dshOf, type FullAgent } from './types.ts'
+import { workspacesOf } from './workspaces.ts'
 
 /** Either it has the preset, model and permissions of `like`, or it is put away. */
 export async function createSessionLike(ctx: Context, like: FullAgent, cwd: string, title: string): Promise<string> {
@@ -25,10 +26,7 @@ export async function createSessionLike(ctx: Context, like: FullAgent, cwd: stri
 
 async function createSession(ctx: Context, cwd: string, agentPreset: string | undefined): Promise<string> {
   const dsh = dshOf(ctx)
-  const workspace = dsh
-    .get('workspaceRegistry')
-    ?.list()
-    .find(({ path }) => path === cwd)
+  const workspace = workspacesOf(ctx).find(({ path }) => path === cwd)
   const request = { ...(workspace ? { workspaceId: workspace.id } : { cwd }), ...(agentPreset && { agentPreset }) }
   const [controller, api] = [dsh.get('sessionController'), dsh.get('apiProxy')]
   if (controller) return (await controller.create(request)).sessionId

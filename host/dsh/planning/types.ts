@@ -52,7 +52,8 @@ interface Services {
   sessionProjections: { stateOf?(session: Session, key: 'modelSelection'): { pending: ModelChoice | null } | undefined }
   sessionTitle: { rename(session: Session, title: string): unknown }
   workspaceRegistry: {
-    list(): { id: string; path: string; title: string }[]
+    list(): { id: string; title: string; path?: string; defaultEnvironmentId?: string }[]
+    environments?: { mainDirectory(id: string): string }
     archiveSession(sessionId: string): Promise<void>
   }
 }

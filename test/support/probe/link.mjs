@@ -11,8 +11,8 @@ export class ProbeLink extends EventEmitter {
   #nextId = 0
   #isOpen = false
 
-  /** `connected` resolves when the probe has loaded. */
-  constructor(socketPath) {
+  /** `address` resolves with where the probe connects, and `connected` when the probe has loaded. */
+  constructor(address) {
     super()
     this.setMaxListeners(0)
     this.on('result', ({ id, value, error }) => {
@@ -21,7 +21,8 @@ export class ProbeLink extends EventEmitter {
       if (error === undefined) call?.resolve(value)
       else call?.reject(new Error(`In the host: ${error}`))
     })
-    this.connected = once(this.#server.listen(socketPath), 'connection').then(([socket]) => {
+    this.address = once(this.#server.listen(address), 'listening').then(() => ({ ...address, port: this.#server.address().port }))
+    this.connected = once(this.#server, 'connection').then(([socket]) => {
       this.#send = openChannel(socket, (message) => this.emit(message.type, message))
       this.#isOpen = true
     })

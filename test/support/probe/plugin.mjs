@@ -6,13 +6,13 @@ import { registerWorkTools } from './work-tools.mjs'
 export const name = 'test-probe'
 export const inject = ['tools']
 
-export function apply(ctx, { socketPath, journalPath, workTools }) {
+export function apply(ctx, { address, journalPath, workTools }) {
   // The root context reaches every service without declaring it.
   let root = ctx
   while (root.fiber.parent.fiber !== root.fiber) root = root.fiber.parent
   const watchers = new Map()
   // Unreferenced, so that a headless run still ends by itself.
-  const socket = connect(socketPath).unref()
+  const socket = connect({ ...address, noDelay: true }).unref()
   const send = openChannel(socket, (message) => handlers[message.type](message))
   const work = workTools ? registerWorkTools(ctx, journalPath, () => send({ type: 'work' })) : undefined
 
