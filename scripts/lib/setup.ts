@@ -11,6 +11,10 @@ export function findChromium(): string | undefined {
     ?? (existsSync(MAC_CHROME) ? MAC_CHROME : undefined)
 }
 
+export function findFirefox(): string | undefined {
+  return findOnPath('firefox', 'firefox-esr')
+}
+
 /** By their names in Debian. Other systems bring their own sandbox and Chinese fonts. */
 function missingPackages(): string[] {
   const isLinux = process.platform === 'linux'

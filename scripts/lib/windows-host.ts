@@ -11,7 +11,8 @@ const PNPM = '@pnpm/exe.win32-x64@12.31.0'
 const EXECUTABLE = 'deepseek_harness_runtime/runtime/deepseek-harness-sdk-runtime-win-x64.exe'
 
 export async function windowsHost(preload: string) {
-  const { launcher, env } = await ensureWine()
+  // The executable finds its packed addons only from there.
+  const { launcher, env } = await ensureWine({ startOnDriveC: true })
   const wheel = await cachedForPlatforms(`dsh-win-${WHEEL}`, (draft) =>
     pipInstall(draft, ['--platform=win_amd64', '--only-binary=:all:', `deepseek-harness-runtime-bin==${WHEEL}`]),
   )

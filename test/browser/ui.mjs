@@ -21,7 +21,7 @@ export function usePages(host) {
   after(() => browser?.close())
 
   return async (session, options) => {
-    const page = await openSession(browser, host, session.id, options)
+    const page = await openSession(browser, options?.host ?? host, session.id, options)
     pages.push(page)
     return new Ui(page)
   }

@@ -210,8 +210,8 @@ eachHost('changes during a pause', { env: { DEEPSEEK_API_KEY: undefined } }, (ho
   it('a policy decides again after /plan, and not when nothing has changed', async (t) => {
     const decisions = await addPolicy(t, 'deny')
     for (const [line, total] of [
-      ['/task-control', 1],
-      ['/plan', 3],
+      ['/task-control', host.can.rerunBodyAlone ? 1 : 2],
+      ['/plan', host.can.rerunBodyAlone ? 3 : 4],
     ]) {
       const task = await pausedWithInterrupted(host)
       await task.session.command(line)

@@ -230,7 +230,9 @@ eachHost('follow-ups', { permission: 'default' }, (host) => {
     await child.idle()
     const again = host.model.script()
     await child.prompt(again.prompt)
-    assert.notEqual((await finished({ session: child, script: again }, 0)).body.model, 'deepseek-v4-pro')
+    // Where a model can be selected for one session, the parent's is that choice.
+    const { model } = (await finished({ session: child, script: again }, 0)).body
+    assert.equal(model === 'deepseek-v4-pro', host.can.selectModelAlone)
   })
 
   it('an unload in the middle of a start leaves no worktree, no link and no listed session', async () => {

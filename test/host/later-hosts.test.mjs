@@ -104,7 +104,9 @@ eachHost('a parent in wait_agent', (host) => {
     const call = work({ hold: true })
     const child = host.model.script([{ calls: [call] }, { text: 'the report' }])
     const start = subagent(child, { background: true })
-    const asked = how === wait ? start : { ...how, arguments: { ...how.arguments, code: `await tools.subagent(${JSON.stringify(start.arguments)})` } }
+    const { description, prompt } = start.arguments
+    const inProgram = JSON.stringify(host.can.waitForSubagent ? start.arguments : { description, prompt })
+    const asked = how === wait ? start : { ...how, arguments: { description, code: `await tools.subagent(${inProgram})` } }
     const script = host.model.script([{ calls: [asked] }, { calls: [how] }])
     session ??= await host.session()
     await host.evaluate((ctx, id) => {

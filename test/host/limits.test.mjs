@@ -179,7 +179,7 @@ eachHost('limits', (host) => {
 
   for (const choice of ['rerun', 'skip']) {
     it(`a breakpoint holds a call inside a code-mode program (${choice})`, async () => {
-      const code = `try { await tools.bash(${JSON.stringify(push('pushed').arguments)}) } catch (error) { return error.message }`
+      const code = `try { await tools.bash(${JSON.stringify(push('pushed').arguments)}) } catch (error) { console.log(error.message) }`
       const codeMode = (session) =>
         host.evaluate(host.dialect.useCodeMode, session.id)
       const task = await startAfter(

@@ -1,11 +1,16 @@
-// DSH's web UI in a real Chromium.
-import { chromium } from 'playwright-core'
-import { findChromium } from '../../scripts/lib/setup.ts'
+// DSH's web UI in a real Chromium, or with TEST_BROWSER=firefox in Firefox.
+import { chromium, firefox } from 'playwright-core'
+import { findChromium, findFirefox } from '../../scripts/lib/setup.ts'
 import { DEADLINE_MS } from './waiting.mjs'
 
 const LOCALES = { en: 'en-US', zh: 'zh-CN' }
 
+export const isFirefox = process.env.TEST_BROWSER === 'firefox'
+
 export function launchBrowser() {
+  // This channel drives a stock Firefox, which is to look up no name.
+  const firefoxUserPrefs = { 'network.dns.disabled': true }
+  if (isFirefox) return firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox(), firefoxUserPrefs })
   const executablePath = findChromium()
   if (!executablePath) throw new Error('No Chromium found. Run `npm test`, or set CHROMIUM to its path.')
   return chromium.launch({
@@ -48,7 +53,7 @@ export async function openSession(browser, host, sessionId, options = {}) {
     sessionStorage.setItem('opened', 'yes')
     localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id }))
   }, sessionId)
-  await page.goto(host.loginUrl)
+  await page.goto(options.url ?? host.loginUrl)
   await page.locator('[data-slot="conversation.input.right"]').waitFor({ state: 'attached' })
   return page
 }

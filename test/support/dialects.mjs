@@ -13,6 +13,9 @@ const dsh01 = {
     waitForSubagent: true,
     offerToolMidStep: true,
     runWorkflow: true,
+    rerunBodyAlone: true,
+    selectModelAlone: false,
+    serveBelowPath: false,
     waitForAgents: false,
   },
   rows: [],
@@ -56,6 +59,9 @@ const dsh02 = {
     waitForSubagent: false,
     offerToolMidStep: true,
     runWorkflow: true,
+    rerunBodyAlone: true,
+    selectModelAlone: false,
+    serveBelowPath: true,
     waitForAgents: false,
   },
   useCodeMode: dsh01.useCodeMode,
@@ -115,7 +121,14 @@ const dsh012 = { ...dsh015, can: { ...dsh015.can, openOlder: true }, command: ds
 
 const later = {
   ...dsh02,
-  can: { ...dsh02.can, offerToolMidStep: false, runWorkflow: false, waitForAgents: true },
+  can: {
+    ...dsh02.can,
+    offerToolMidStep: false,
+    runWorkflow: false,
+    rerunBodyAlone: false,
+    selectModelAlone: true,
+    waitForAgents: true,
+  },
   useCodeMode: async (ctx, id) => void (await ctx.agentPresets.select(ctx.agents.get(id), 'ptc')),
   usePreset: async (ctx, id, preset) => void (await ctx.agentPresets.select(ctx.agents.get(id), preset)),
   rows: [

@@ -230,12 +230,12 @@ export class Host extends WebClient {
     const base = join(this.#scratch, unique('boot'))
     // Wine cannot reach a socket in our file system.
     this.probe = new ProbeLink(this.version === 'windows' ? { host: '127.0.0.1', port: 0 } : { path: `${base}.sock` })
-    const config = { address: await this.probe.address, journalPath: join(this.#scratch, 'work.jsonl'), workTools }
+    const config = { address: await this.probe.address, journalPath: pathOn(this.version, join(this.#scratch, 'work.jsonl')), workTools }
     this.firstSessionId = once(this.probe, 'agent').then(([{ sessionId }]) => sessionId)
     this.work.follow(this.probe)
 
     const probeRow = { id: 'test-probe', name: pathOn(this.version, join(import.meta.dirname, 'probe/plugin.mjs')), config }
     writeFileSync(`${base}.yml`, JSON.stringify([...this.dialect.rows, { insert: [probeRow] }, ...rows]))
-    return `${base}.yml`
+    return pathOn(this.version, `${base}.yml`)
   }
 }

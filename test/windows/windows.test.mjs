@@ -100,16 +100,16 @@ describe('DSH on Windows', () => {
   })
 
   it('freeze reaches what an earlier call left running, and /jobs ends it', async () => {
-    const task = await running(pwsh('detached'), ['detached'], [{ text: 'Thinking on', stall: 'middle' }])
+    const task = await running(pwsh('detached'), ['detached'], [{ text: 'Thinking on', stall: 'middle', calls: [work()] }])
     write(task.session, 'go')
     await task.script.requested(1)
     await task.session.command('/pause freeze')
     task.script.release(1)
-    await task.session.until(({ jobs }) => jobs[0]?.frozen)
+    await task.session.until((state) => isPaused(state) && state.jobs[0]?.frozen)
     assert.deepEqual(await moving(task.session), [])
     await task.session.command('/jobs kill all')
     await task.session.until(({ jobs }) => jobs.length === 0)
-    await task.session.command('/resume')
+    await task.session.command('/resume rerun')
     assert.deepEqual(await moving(task.session), [])
   })
 
