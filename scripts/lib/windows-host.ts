@@ -1,10 +1,11 @@
 // The real DSH for Windows, under Wine, with pnpm and a stand-in for PowerShell on its PATH.
 import { join } from 'node:path'
 import { ensureCrossTools } from './cross-tools.ts'
+import { cachedForPlatforms, unpackedFromNpm } from './downloads.ts'
 import { hashFiles } from './files.ts'
 import { root } from './paths.ts'
 import { pipInstall, run } from './run.ts'
-import { cachedForPlatforms, ensureWine, onWindows, unpackedFromNpm } from './wine.ts'
+import { ensureWine, onWindows } from './wine.ts'
 
 const WHEEL = '0.2.1rc2'
 const PNPM = '@pnpm/exe.win32-x64@12.31.0'

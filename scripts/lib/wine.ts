@@ -1,9 +1,9 @@
 // Wine 10 in a Debian of its own, since DSH does not start under older ones, and a Node for Windows to go with it.
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { ensureFolder } from './files.ts'
-import { cacheDir, root } from './paths.ts'
-import { outputOf, run } from './run.ts'
+import { cachedForPlatforms, debianMirror, unpackedFromNpm } from './downloads.ts'
+import { root } from './paths.ts'
+import { run } from './run.ts'
 
 const DEBIAN = 'trixie'
 const PREFIX = '/root/.wine'
@@ -29,25 +29,6 @@ export interface Wine {
 
 /** Wine shows our files on this drive. */
 export const onWindows = (path: string) => `Z:${path.replaceAll('/', '\\')}`
-
-export async function cachedForPlatforms(name: string, fill: (draft: string) => void | Promise<void>): Promise<string> {
-  const folder = join(cacheDir, 'platforms', name.replace(/[@=/]+/g, '-'))
-  await ensureFolder(folder, fill)
-  return folder
-}
-
-/** Returns the package's folder. */
-export async function unpackedFromNpm(spec: string): Promise<string> {
-  const folder = await cachedForPlatforms(spec, (cwd) => {
-    run('npm', ['pack', '--silent', spec], { cwd })
-    run('tar', ['-xf', readdirSync(cwd)[0]!], { cwd })
-  })
-  return join(folder, 'package')
-}
-
-export function debianMirror(): string {
-  return outputOf('apt-get', ['indextargets', '--format', '$(REPO_URI)', 'Label: Debian'])?.split('\n')[0] ?? ''
-}
 
 /** The first run needs root, for debootstrap. */
 export async function ensureWine({ startOnDriveC = false } = {}): Promise<Wine> {

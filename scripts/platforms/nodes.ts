@@ -1,8 +1,9 @@
 // A Node for each platform that Debian x64 can run.
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { cachedForPlatforms, debianMirror, unpackedFromNpm } from '../lib/downloads.ts'
 import { pipInstall, run } from '../lib/run.ts'
-import { cachedForPlatforms, debianMirror, ensureWine, onWindows, unpackedFromNpm } from '../lib/wine.ts'
+import { ensureWine, onWindows } from '../lib/wine.ts'
 
 export interface ForeignNode {
   how: string

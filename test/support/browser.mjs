@@ -1,5 +1,7 @@
 // DSH's web UI in a real Chromium, or with TEST_BROWSER=firefox in Firefox.
-import { chromium, firefox } from 'playwright-core'
+import { join } from 'node:path'
+import { chromium } from 'playwright-core'
+import { unpackedFromNpm } from '../../scripts/lib/downloads.ts'
 import { findChromium, findFirefox } from '../../scripts/lib/setup.ts'
 import { DEADLINE_MS } from './waiting.mjs'
 
@@ -7,10 +9,18 @@ const LOCALES = { en: 'en-US', zh: 'zh-CN' }
 
 export const isFirefox = process.env.TEST_BROWSER === 'firefox'
 
-export function launchBrowser() {
+/** Later releases send a command that Firefox 153 and 157 do not know. */
+const PLAYWRIGHT_FOR_FIREFOX = 'playwright-core@1.64.1'
+
+async function launchFirefox() {
+  const { firefox } = await import(join(await unpackedFromNpm(PLAYWRIGHT_FOR_FIREFOX), 'index.mjs'))
   // This channel drives a stock Firefox, which is to look up no name.
   const firefoxUserPrefs = { 'network.dns.disabled': true }
-  if (isFirefox) return firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox(), firefoxUserPrefs })
+  return firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox(), firefoxUserPrefs })
+}
+
+export function launchBrowser() {
+  if (isFirefox) return launchFirefox()
   const executablePath = findChromium()
   if (!executablePath) throw new Error('No Chromium found. Run `npm test`, or set CHROMIUM to its path.')
   return chromium.launch({
