@@ -4,7 +4,15 @@ import { useLayoutEffect, useState } from 'react'
 /** The props of a tab's root that has the conversation's height and scrolls by itself, clear of the composer. */
 export const FILLS_CONVERSATION = {
   'data-conversation-composer-overlay': '',
-  'style': { marginBottom: 'var(--dsh-composer-height, 152px)' },
+  'style': { flex: '1 1 0px' },
+  'ref': clearOfComposer,
+}
+
+/** From DSH 0.4 that attribute does nothing, and a tab ends above the composer by itself. */
+function clearOfComposer(root: HTMLElement | null): void {
+  const composer = conversationOf(root)?.querySelector('[data-composer-seat]')
+  const isOverlaid = !composer || getComputedStyle(composer).position === 'absolute'
+  if (root && isOverlaid) root.style.marginBottom = 'var(--dsh-composer-height, 152px)'
 }
 
 /** The transcript and composer around an element. DSH 0.2 can show a second conversation beside the first. */

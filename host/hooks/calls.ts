@@ -3,10 +3,9 @@ import type { Gate } from '../../generated/types.ts'
 import { runAgain } from '../dsh/reruns.ts'
 import type { Context, Disposer, Execution, ToolResult } from '../dsh/types.ts'
 import { callKey, type Link } from '../link.ts'
-import { currentCall } from './current-call.ts'
 import { FIRST } from './order.ts'
 import { rechecked } from './policies.ts'
-import { withJobReported } from './processes.ts'
+import { runAsCall } from './processes.ts'
 import { refused } from './refusal.ts'
 
 /** How much of a result is kept for the model, should DSH die before it has logged it. */
@@ -31,12 +30,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       let verdict = await link.gate(agent, { start: { callId } }, outer)
       for (let attempt = body; verdict.kind !== 'skip'; attempt = again) {
         exec.signal = outer.aborted ? outer : killer.signal
-        const running = withJobReported(
-          link,
-          exec,
-          currentCall.run({ agent, callId }, async () => attempt()),
-        )
-        const result = await running.catch((error: unknown) => ({ error }))
+        const result = await runAsCall(link, { agent, callId }, attempt).catch((error: unknown) => ({ error }))
         if (killer.signal.aborted) link.killers.set(key, (killer = new AbortController()))
         const { isError, value } = 'content' in result ? result : { isError: true, value: undefined }
         const ending = link.gate(agent, { end: { callId, failed: isError, timedOut: value?.timedOut === true } }, outer)
@@ -74,9 +68,7 @@ export function* gateCalls(ctx: Context, link: Link): Iterable<Disposer> {
       link.called('body')
       if (!exec.agent || isRerun(exec)) return next()
       // A program's inner call is part of the program.
-      if (exec.parent) {
-        return withJobReported(link, exec, currentCall.run({ agent: exec.agent.id, callId: exec.rootCallId }, next))
-      }
+      if (exec.parent) return runAsCall(link, { agent: exec.agent.id, callId: exec.rootCallId }, next)
       const key = callKey(exec.agent.id, exec.callId)
       const again = () => {
         reruns.add(key)

@@ -3,9 +3,8 @@ import type { Spawning } from '../../generated/types.ts'
 import { commandGrace, commandTimeout, jobsOf, onJobsChanged } from '../dsh/jobs.ts'
 import type { Agent, Context, Execution, ToolResult } from '../dsh/types.ts'
 import type { Link } from '../link.ts'
-import { expectLaunch, followLaunches } from './launches.ts'
-
-const marks = new WeakMap<Execution, string>()
+import { type CurrentCall, currentCall } from './current-call.ts'
+import { followLaunches } from './launches.ts'
 
 export function followProcesses(outer: Context, link: Link): void {
   outer.inject(['shellEnv'], (ctx) => {
@@ -19,8 +18,8 @@ export function followProcesses(outer: Context, link: Link): void {
       }
       const given = link.core.spawn(exec.agent.id, JSON.stringify(spawning))
       if (given === null) return {}
-      marks.set(exec, given)
-      expectLaunch(given, exec.arguments?.command)
+      const call = currentCall.getStore()
+      if (call?.agent === exec.agent.id) call.command = { mark: given, text: exec.arguments?.command }
       return { [variable]: given }
     }
     ctx.effect(() => followLaunches(link))
@@ -37,10 +36,10 @@ export function followProcesses(outer: Context, link: Link): void {
   })
 }
 
-/** Passes a call's result on, after reporting the job that its command has become, if any. */
-export async function withJobReported(link: Link, exec: Execution, running: Promise<ToolResult>): Promise<ToolResult> {
-  const result = await running
-  const [mark, jobId] = [marks.get(exec), result.value?.jobId]
-  if (exec.agent && mark && typeof jobId === 'string') link.tell(exec.agent.id, { jobStarted: { jobId, mark } })
+/** Runs a call's body as that call, and reports the job that its command has become, if any. */
+export async function runAsCall(link: Link, call: CurrentCall, body: () => Promise<ToolResult>): Promise<ToolResult> {
+  const result = await currentCall.run(call, body)
+  const [mark, jobId] = [call.command?.mark, result.value?.jobId]
+  if (mark && typeof jobId === 'string') link.tell(call.agent, { jobStarted: { jobId, mark } })
   return result
 }

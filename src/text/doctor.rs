@@ -22,7 +22,11 @@ pub fn report(lang: Lang, versions: &Versions, folder: &Path, checks: &Checks, p
     ];
     let works = named(Finding::Works).map(|all| say!(lang, "Works: {all}.", "可用：{all}。"));
     let untried = named(Finding::Untried).map(|all| {
-        say!(lang, "On, and checked when DSH first uses its hooks: {all}.", "已开启，待 DSH 首次调用相应钩子时确认：{all}。")
+        say!(
+            lang,
+            "On, and checked when DSH first uses its hooks: {all}.",
+            "已开启，待 DSH 首次调用相应钩子时确认：{all}。"
+        )
     });
     lines(head.into_iter().chain(problems).chain(all_off(lang, checks)).chain(works).chain(untried))
 }

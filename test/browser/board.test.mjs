@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { basename } from 'node:path'
 import { it } from 'node:test'
-import { bash, changeSettings, eachHost, makeRepository, work } from '../support/index.mjs'
+import { bash, bodyOf, changeSettings, eachHost, makeRepository, work } from '../support/index.mjs'
 import { BOARD_ON, boardTab, BoardUi, editBoard, fillBoard, haveATurn, importBoard } from './board-ui.mjs'
 import { assertSound } from './soundness.mjs'
 import { button, resultsIn, usePages } from './ui.mjs'
@@ -11,7 +11,10 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
 
   async function openBoard(session, look) {
     const ui = await open(session, look)
-    await boardTab(ui.page).click()
+    // On a phone, later releases fold the tab into a menu.
+    const folded = ui.page.getByRole('tablist').locator('xpath=..').locator('[aria-haspopup="menu"]')
+    if (look?.width < 500 && host.can.foldTabs) await folded.click().then(() => ui.page.getByRole('menu').getByText('看板').click())
+    else await boardTab(ui.page).click()
     return { ui, board: new BoardUi(ui.page) }
   }
 
@@ -28,7 +31,7 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
     return layout.columns.map((column) => column.cards.map((id) => cards.find((card) => card.id === id).title))
   }
 
-  const answerTo = (page, op) => page.waitForResponse((answer) => answer.request().postData()?.includes(`"${op}"`))
+  const answerTo = (page, op) => page.waitForResponse((answer) => bodyOf(answer.request()).includes(`"${op}"`))
 
   it('has a tab only while it is on, and starts from a template whose columns can be changed', async () => {
     const switchTo = (isOn) => changeSettings(host, { 'board.enabled': isOn })
@@ -125,7 +128,7 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
 
     const cut = Promise.withResolvers()
     await ui.page.route('**/api/task-control', (route) =>
-      route.request().postData().includes('moveCard') ? cut.promise.then(() => route.abort()) : route.fallback(),
+      bodyOf(route.request()).includes('moveCard') ? cut.promise.then(() => route.abort()) : route.fallback(),
     )
     await board.cardMenu('fix A', 'Move to Done')
     await board.shows([], ['fix D', 'fix F'], ['fix A'])
@@ -155,7 +158,7 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
     const saved = answerTo(ui.page, 'updateCard')
     await button(board.dialog, 'Save').click()
     const fields = { note: 'My note', label: 'ui', priority: 'high', color: '#22c55e', dueDate: '2020-03-04' }
-    assert.deepEqual((await saved).request().postDataJSON().plan.board.action.fields, fields)
+    assert.deepEqual(JSON.parse(bodyOf((await saved).request())).plan.board.action.fields, fields)
     await board.card('Renamed').getByText('Overdue · Mar 4, 2020').waitFor()
     for (const filter of ['Overdue', 'High priority', 'Label: ui']) {
       await board.choose(board.button('Filter'), filter)

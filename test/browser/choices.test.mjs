@@ -1,7 +1,7 @@
 // Skip in the bar is stored with the task, so no way of going on runs that call.
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import { eachHost, finished, giveItAChance, NEVER_RAN, RAN_ONCE, work } from '../support/index.mjs'
+import { bodyOf, eachHost, finished, giveItAChance, NEVER_RAN, RAN_ONCE, work } from '../support/index.mjs'
 import { button, pausedBefore, resultsIn, usePages } from './ui.mjs'
 
 const switchOf = (ui) => ui.bar.getByRole('radiogroup', { name: 'Deploy' })
@@ -10,7 +10,7 @@ const skip = (ui) => switchOf(ui).getByRole('radio', { name: 'Skip' }).click()
 
 /** Hands the page's requests of one kind to `handle`. */
 const intercept = ({ page }, op, handle) =>
-  page.route('**/api/task-control', (route) => (route.request().postDataJSON().action?.op === op ? handle(route) : route.fallback()))
+  page.route('**/api/task-control', (route) => (JSON.parse(bodyOf(route.request())).action?.op === op ? handle(route) : route.fallback()))
 
 eachHost('Skip in the bar', (host) => {
   const open = usePages(host)

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
-import { eachHost, work } from '../support/index.mjs'
+import { bodyOf, eachHost, work } from '../support/index.mjs'
 import { button, pausedBefore, resultsIn, runningCall, setVisibility, usePages } from './ui.mjs'
 
-const isPoll = (request) => request.url().endsWith('/api/task-control') && request.postDataJSON().action.op === 'poll'
-const isLongPoll = (request) => isPoll(request) && request.postDataJSON().action.version !== undefined
+const isPoll = (request) => request.url().endsWith('/api/task-control') && JSON.parse(bodyOf(request)).action.op === 'poll'
+const isLongPoll = (request) => isPoll(request) && JSON.parse(bodyOf(request)).action.version !== undefined
 
 /** DSH's hot reload holds a connection for each tab, so with it on, DSH itself cannot open a sixth. */
 const hotReload = (isOn) => ({ id: 'client-hmr', disabled: !isOn })
@@ -58,7 +58,7 @@ eachHost('the connection to the host', { rows: [hotReload(false)] }, (host) => {
     await last.offers('pause', 'cancel')
 
     const watched = [idle.id, session.id, other.session.id].toSorted().join()
-    await first.page.waitForRequest((sent) => isPoll(sent) && sent.postDataJSON().action.watch.join() === watched)
+    await first.page.waitForRequest((sent) => isPoll(sent) && JSON.parse(bodyOf(sent)).action.watch.join() === watched)
     assert.equal((await pollersBeside(first)).size, 1)
 
     // DSH's own Stop button is a request like any other, and gets through.
@@ -85,7 +85,7 @@ eachHost('the connection to the host', { rows: [hotReload(false)] }, (host) => {
     await ui.says(/^Cannot reach DSH/)
     await ui.offers()
     await host.restart()
-    await ui.says(/^DSH restarted/)
+    await ui.says(/^DSH has closed this task/)
     await ui.offers('resume', 'cancel')
 
     await ui.bar.getByRole('radio', { name: 'Skip' }).check()

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import { bash, eachHost, work } from '../support/index.mjs'
+import { bash, bodyOf, eachHost, work } from '../support/index.mjs'
 import { button, pausedBefore, resultsIn, runningCall, usePages } from './ui.mjs'
 
 eachHost('the buttons and the bar', (host) => {
@@ -120,7 +120,7 @@ eachHost('the buttons and the bar', (host) => {
     // The click is slow to arrive, and meanwhile the task moves on to another pause.
     const movedOn = Promise.withResolvers()
     await ui.page.route('**/api/task-control', async (route) => {
-      if (route.request().postDataJSON().action.op === 'resume') await movedOn.promise
+      if (JSON.parse(bodyOf(route.request())).action.op === 'resume') await movedOn.promise
       await route.continue()
     })
     await button(ui.bar, 'Resume').click()

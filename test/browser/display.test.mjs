@@ -10,6 +10,13 @@ const LOOKS = [
   { locale: 'zh', theme: 'dark', width: 400, words: ['正在暂停…', '已暂停', '已取消'] },
 ]
 
+/** On a phone, later releases hide the whole sidebar. */
+async function openOverview(page) {
+  const opener = page.locator('.tc-opener button')
+  if (!(await opener.isVisible())) await page.getByRole('button', { name: '打开侧边栏' }).click()
+  await opener.click()
+}
+
 eachHost('what is on show', { rows: [NO_RETRIES] }, (host) => {
   const open = usePages(host)
 
@@ -32,7 +39,7 @@ eachHost('what is on show', { rows: [NO_RETRIES] }, (host) => {
       await click('resume')
       await assertSound(ui, '.tc-popup')
       await ui.press('Escape')
-      await page.locator('.tc-opener button').click()
+      await openOverview(page)
       await assertSound(ui, '.tc-dialog')
       await ui.press('Escape')
       await click('cancel')
@@ -68,7 +75,7 @@ eachHost('what is on show', { rows: [NO_RETRIES] }, (host) => {
     await session.command('/pause freeze for 30m')
     await page.getByText(/^已在后台冻结/).waitFor()
     await assertSound(ui)
-    await page.locator('.tc-opener button').click()
+    await openOverview(page)
     await button(page, '输出').click()
     await page.locator('.tc-job :is(pre, .tc-warnings)').waitFor()
     await button(page, '终止').click()

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { it } from 'node:test'
-import { addLargeIgnoredFolder, bash, eachHost, work } from '../support/index.mjs'
+import { addLargeIgnoredFolder, bash, bodyOf, eachHost, work } from '../support/index.mjs'
 import { changeSettings, followUps, git, inRepository, startedTask, suggesting } from '../support/planning.mjs'
 import { assertSound } from './soundness.mjs'
 import { button, usePages } from './ui.mjs'
@@ -36,8 +36,8 @@ eachHost('follow-ups in the browser', (host) => {
     // Leaves first, so that only the requests of one start are counted.
     await page.goto('about:blank')
     const asked = []
-    page.on('request', (request) => request.url().endsWith('/api/task-control') && asked.push(request.postDataJSON()))
-    await Promise.all([page.waitForResponse((got) => got.request().postData()?.includes('"plan"')), page.goBack()])
+    page.on('request', (request) => request.url().endsWith('/api/task-control') && asked.push(JSON.parse(bodyOf(request))))
+    await Promise.all([page.waitForResponse((got) => bodyOf(got.request()).includes('"plan"')), page.goBack()])
     await ui.pause.waitFor()
     assert.equal(asked[0].action?.op, 'poll')
     assert.equal(asked.filter(({ plan }) => plan).length, 1)

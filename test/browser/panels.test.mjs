@@ -49,7 +49,7 @@ eachHost('where a panel replaces the input bar', { permission: 'default' }, (hos
     const ui = await open(session)
     await ui.overviewButton.click()
     await ui.overview.getByRole('listitem').filter({ hasText: 'Subagent' }).getByRole('button').first().click()
-    await ui.page.getByText(child.prompt).first().waitFor()
+    await ui.page.getByText(call.key).first().waitFor()
 
     await ui.pause.click()
     await ui.says('Pausing…')

@@ -14,7 +14,8 @@ export async function assertSound({ page }, area = '.tc-root') {
     const boxes = document.querySelectorAll('.tc-root, .tc-root :not(.tc-one-line *, .tc-board-columns *), [data-composer-seat] button')
     const outside = [...boxes].filter((element) => {
       const { left, right } = element.getBoundingClientRect()
-      return left < 0 || right > window.innerWidth
+      // On a phone, later releases keep their sidebar beside the window until it is opened.
+      return (left < 0 || right > window.innerWidth) && !element.closest('[inert]')
     })
     return [
       ...violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),

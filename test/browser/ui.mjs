@@ -5,6 +5,8 @@ import { launchBrowser, openSession, work } from '../support/index.mjs'
 
 /** DSH 0.1 throws this for a frame or two when an answer starts over, and then draws the new answer. */
 const RESTARTED_ANSWER = /"assistant-step" withdrew materialized target/
+/** Firefox reports it as an error of the page when DSH's own socket cannot connect. */
+const SOCKET_REFUSED = /^Firefox can’t establish a connection/
 
 /** For a suite: returns `open(session, options)`. Pages close after each test, which fails if one of them threw. */
 export function usePages(host) {
@@ -16,7 +18,7 @@ export function usePages(host) {
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()))
     const thrown = pages.splice(0).flatMap(({ errors }) => errors)
-    assert.deepEqual(thrown.filter(({ message }) => !RESTARTED_ANSWER.test(message)), [])
+    assert.deepEqual(thrown.filter(({ message }) => !RESTARTED_ANSWER.test(message) && !SOCKET_REFUSED.test(message)), [])
   })
   after(() => browser?.close())
 

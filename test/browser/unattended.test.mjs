@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { it } from 'node:test'
-import { eachHost, isPaused, NEVER_RAN, RAN_ONCE, recordPath, work } from '../support/index.mjs'
+import { bodyOf, eachHost, isPaused, NEVER_RAN, RAN_ONCE, recordPath, work } from '../support/index.mjs'
 import { BUSY_FOR_LONG, failsAtFirst, NO_RETRIES } from './scenes.mjs'
 import { assertSound } from './soundness.mjs'
 import { button, pausedBefore, resultsIn, setVisibility, usePages } from './ui.mjs'
@@ -106,7 +106,7 @@ eachHost('an unattended task', { rows: [NO_RETRIES] }, (host) => {
     const shown = await host.session()
     const ui = await open(shown)
     const { page } = ui
-    const saved = () => page.waitForResponse((response) => response.request().postData()?.includes('"op":"settings"'))
+    const saved = () => page.waitForResponse((response) => bodyOf(response.request()).includes('"op":"settings"'))
     const settings = async () => (await host.route({ action: { op: 'poll' } })).snapshot.settings
     const defaults = await settings()
     await ui.openSettings()

@@ -30,6 +30,33 @@ export function launchBrowser() {
   })
 }
 
+function fitToFirefox(page) {
+  // Playwright's own `fill` sets the value there in a way that React does not see.
+  Object.getPrototypeOf(page.locator('body')).fill = async function (text) {
+    if ((await this.getAttribute('type')) !== 'date') {
+      await this.press('ControlOrMeta+a')
+      return text ? this.pressSequentially(text) : this.press('Delete')
+    }
+    return this.evaluate((input, date) => {
+      Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(input, date)
+      input.dispatchEvent(new Event('input', { bubbles: true }))
+    }, text)
+  }
+  return page.addInitScript(repeatBodiesInAHeader)
+}
+
+/** Playwright cannot read a request's body in Firefox. */
+function repeatBodiesInAHeader() {
+  const send = window.fetch
+  window.fetch = (url, init) => {
+    const body = String(url).endsWith('task-control') && init.body.length < 2000 && encodeURIComponent(init.body)
+    return send(url, body ? { ...init, headers: { ...init.headers, 'x-test-body': body } } : init)
+  }
+}
+
+/** The text of a request to our route. */
+export const bodyOf = (request) => request.postData() ?? decodeURIComponent(request.headers()['x-test-body'] ?? '{}')
+
 /** DSH locks the input bar of a session that has neither a turn nor a workspace. A cold session stays cold. */
 function allowTyping(host, sessionId) {
   return host.evaluate(async (ctx, id) => {
@@ -63,6 +90,7 @@ export async function openSession(browser, host, sessionId, options = {}) {
     sessionStorage.setItem('opened', 'yes')
     localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id }))
   }, sessionId)
+  if (isFirefox) await fitToFirefox(page)
   await page.goto(options.url ?? host.loginUrl)
   await page.locator('[data-slot="conversation.input.right"]').waitFor({ state: 'attached' })
   return page

@@ -10,7 +10,7 @@
 //     })
 //   })
 export { hostVersions } from '../../scripts/lib/hosts.ts'
-export { launchBrowser, openSession } from './browser.mjs'
+export { bodyOf, isFirefox, launchBrowser, openSession } from './browser.mjs'
 export { askUser, bash, bashNeedingApproval, subagent, work, workParallel, workTimed } from './calls.mjs'
 export { eachHost } from './each-host.mjs'
 export { startHeadless, startHost } from './host.mjs'

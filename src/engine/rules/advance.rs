@@ -54,7 +54,9 @@ fn move_hold(task: &mut Task, index: usize, io: &mut Io) {
     match &task.tree[index].hold {
         Hold::Open => {}
         _ if !task.is_parked() && !task.tree.can_be_held(index) => _ = task.step_hold(index, Input::End, io.now),
-        Hold::Draining(_) if rest::awaited(task, index, io).is_empty() => _ = task.step_hold(index, Input::AtRest, io.now),
+        Hold::Draining(_) if rest::awaited(task, index, io).is_empty() => {
+            _ = task.step_hold(index, Input::AtRest, io.now)
+        }
         Hold::Held(_) if task.storage.is_ours() => redirect::begin_if_due(task, index, io),
         Hold::Draining(_) | Hold::Saving(..) | Hold::Held(_) | Hold::Releasing(..) => {}
     }

@@ -12,7 +12,8 @@ const JOB_OUTPUT_TOOL: &str = "job_output";
 
 /// Everything in a subtree that is not at rest.
 pub fn awaited(task: &Task, top: usize, io: &Io) -> Vec<Awaited> {
-    let mut awaited: Vec<_> = task.tree.subtree(top).into_iter().flat_map(|index| awaited_in(task, index, io)).collect();
+    let mut awaited: Vec<_> =
+        task.tree.subtree(top).into_iter().flat_map(|index| awaited_in(task, index, io)).collect();
     if awaited.is_empty() && task.signals.is_busy() {
         let since = task.tree[top].pause().map_or(0, |pause| pause.since());
         let kind = if task.signals.is_ending_any() { AwaitedKind::CleanUp } else { AwaitedKind::Host };

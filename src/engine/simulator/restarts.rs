@@ -5,7 +5,7 @@ use super::dsh::Place;
 use super::plugin::Plugin;
 use super::processes::Signals;
 use crate::api::SessionId;
-use crate::api::host::Event;
+use crate::api::host::{Abort, Event};
 
 const ROUNDS_TO_WIND_DOWN: usize = 30;
 const ROUNDS_TO_END_PROCESSES: usize = 1000;
@@ -58,6 +58,20 @@ impl World {
         if self.view(&root).is_some_and(|view| view.pause.is_some()) {
             self.wind_down(&self.below(&root));
         }
+    }
+
+    /// DSH ends the turns of a paused task, which is then parked as after a fault.
+    pub fn sign_out(&mut self, root: &str) {
+        let agent = &self.agents[root];
+        let is_heard = agent.at != Place::Idle && !agent.aborted && self.still_hears(agent.watched_by);
+        if !is_heard || self.view(root).is_none_or(|view| view.pause.is_none()) {
+            return;
+        }
+        self.trace(|| format!("a sign-out in {root}"));
+        self.note_fault(root);
+        self.abort_as(root, true, Abort::SignedOut);
+        assert!(self.view(root).is_some_and(|view| view.pause.is_some()), "a sign-out ended a pause");
+        self.wind_down(&self.below(root));
     }
 
     fn wind_down(&mut self, agents: &[SessionId]) {

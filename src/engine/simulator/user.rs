@@ -61,6 +61,7 @@ impl World {
             48..50 => Intent::ClearLimits,
             50 => self.pick(&[Intent::Dismiss, Intent::Status, Intent::Jobs(JobsRequest::List)]),
             51 if self.random.bool() => return self.fault(&target),
+            51 if self.random.bool() => return self.sign_out(&self.root_of(&target)),
             51 | 52 => return self.archive_or_restore(),
             53..61 => {
                 let calls = self.view(&target).map(|view| view.calls.clone()).unwrap_or_default();

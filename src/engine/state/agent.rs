@@ -93,7 +93,9 @@ impl Agent {
         let Some(mail) = self.mailbox.claim(message_id) else { return };
         // Later releases give a subagent its task as a message from its parent.
         let is_delegated = self.parent.is_some() && self.prompt().is_none() && mail.origin == Origin::Notice;
-        if self.prompt_of_this_turn().is_none() && (is_delegated || matches!(mail.origin, Origin::Person | Origin::Prompt)) {
+        if self.prompt_of_this_turn().is_none()
+            && (is_delegated || matches!(mail.origin, Origin::Person | Origin::Prompt))
+        {
             self.retries.start_prompt();
             self.set_title(&mail.text);
             self.prompt = Prompt::OfThisTurn(mail);

@@ -166,7 +166,9 @@ impl Call {
             Stage::Finished(output) => StoredState::Finished(output.clone()),
             Stage::Interrupted | Stage::Orphaned => StoredState::Interrupted,
             Stage::Rejected => StoredState::Held,
-            _ if is_held && (self.is_unstarted() || self.question.is_some() || self.waits_for_news()) => StoredState::Held,
+            _ if is_held && (self.is_unstarted() || self.question.is_some() || self.waits_for_news()) => {
+                StoredState::Held
+            }
             _ => StoredState::Started,
         };
         let choice = match self.decision {
@@ -251,7 +253,8 @@ impl Call {
 
     /// Whether a subagent with this owner is its own.
     pub fn has_started(&self, owner: Option<&String>) -> bool {
-        self.waits_for_all_subagents() || owner.map_or(self.run().is_some_and(|run| run.subagents == Subagents::Any), |id| id == self.id())
+        let is_any_its_own = self.run().is_some_and(|run| run.subagents == Subagents::Any);
+        self.waits_for_all_subagents() || owner.map_or(is_any_its_own, |id| id == self.id())
     }
 
     pub fn is_at_gate(&self) -> bool {
@@ -381,7 +384,8 @@ impl Call {
     }
 
     fn start(&mut self, now: Millis) {
-        (self.stage, self.since) = (Stage::Running(Run { subagents: Subagents::of(&self.tool), ..Run::default() }), now);
+        (self.stage, self.since) =
+            (Stage::Running(Run { subagents: Subagents::of(&self.tool), ..Run::default() }), now);
         (self.decision, self.at_breakpoint) = (None, false);
         self.question = QUESTION_TOOLS.contains(&self.tool.name.as_str()).then_some(Question::Open);
     }

@@ -229,6 +229,9 @@ mod tests {
         tree[1].owner = Some("program".into());
         pause(&mut tree, ROOT);
         assert_eq!(closed(&tree), [0, 3]);
+        let wait = ToolCall { name: "wait_agent".into(), arguments: "{}".into(), call_id: "inner".into() };
+        tree[ROOT].calls[0].make_inner_call(&wait);
+        assert_eq!(closed(&tree), [0]);
     }
 
     #[test]

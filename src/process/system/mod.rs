@@ -21,11 +21,11 @@ mod platform;
 #[cfg(any(target_os = "macos", test))]
 mod procargs;
 
-#[cfg(windows)]
-pub use self::platform::{is_runner, session};
 pub use self::platform::{
     Sockets, arguments, environment, folder, is_in_scope_of_dsh, is_init, list, output_pipe, read, send,
 };
+#[cfg(windows)]
+pub use self::platform::{is_runner, session};
 
 pub type Pid = i32;
 

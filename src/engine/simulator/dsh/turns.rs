@@ -45,6 +45,11 @@ impl World {
 
     /// `agent.cancel`. The hooks tell of the abort at once, and of the emptied inbox a moment later.
     pub fn abort(&mut self, id: &str, keep_inbox: bool) {
+        let why = if self.agent(id).disposed { Abort::Disposed } else { Abort::Stopped };
+        self.abort_as(id, keep_inbox, why);
+    }
+
+    pub fn abort_as(&mut self, id: &str, keep_inbox: bool, why: Abort) {
         let agent = self.agent(id);
         let mut discarded = if keep_inbox { Vec::new() } else { mem::take(&mut agent.inbox) };
         // The hooks keep quiet about what the closing of a session drops.
@@ -53,9 +58,9 @@ impl World {
         if agent.at != Place::Idle && !mem::replace(&mut agent.aborted, true) {
             let running = agent.calls.iter().filter(|call| call.at == CallPlace::Body);
             let children: Vec<_> = running.filter_map(|call| call.child.clone()).collect();
-            let (disposed, watched_by, at) = (agent.disposed, agent.watched_by, agent.at);
+            let (watched_by, at) = (agent.watched_by, agent.at);
             if self.still_hears(watched_by) && at != Place::External {
-                self.tell(id, Event::Aborted(if disposed { Abort::Disposed } else { Abort::Stopped }));
+                self.tell(id, Event::Aborted(why));
             }
             children.iter().for_each(|child| self.dispose(child));
         }

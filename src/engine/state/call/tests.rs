@@ -130,3 +130,15 @@ fn skipping_an_approved_call_withholds_the_approval() {
 fn a_call_that_no_pause_holds_is_recorded_as_started() {
     assert_eq!([true, false].map(|is_held| planned().stored(is_held).state), [StoredState::Held, StoredState::Started]);
 }
+
+#[test]
+fn a_wait_for_news_is_never_killed_and_begins_anew_once_a_pause_has_held_it_up() {
+    let tool = ToolCall { name: "wait_agent".into(), arguments: "{}".into(), call_id: "call".into() };
+    let mut call = Call::planned(Arc::new(tool), 0);
+    assert_eq!([pass(&mut call), pass(&mut call)], [Some(Verdict::Pass), Some(Verdict::Pass)]);
+    assert!(call.waits_for_news() && !call.can_be_killed() && !call.is_held_up());
+    call.hold_up();
+    assert!(call.is_held_up() && !call.needs_consent() && !restarted(&call).needs_consent());
+    assert_eq!(pass(&mut call), Some(Verdict::Rerun));
+    assert!(call.waits_for_news() && !call.is_held_up());
+}

@@ -36,7 +36,8 @@ pub fn read(pid: Pid) -> Option<Process> {
     let (identity, parent) = (process.identity, process.parent().map_or(0, |parent| parent.identity.pid));
     let state = if suspension::is_suspended(identity) { State::Stopped } else { State::Running };
     let has_console = |process: &Opened| Parameters::of(process.identity.pid).map(|it| it.has_console());
-    let has_left = |child: &Opened, parent: &Opened| has_console(child) == Some(false) && has_console(parent) == Some(true);
+    let has_left =
+        |child: &Opened, parent: &Opened| has_console(child) == Some(false) && has_console(parent) == Some(true);
     // With no group, DSH's own kill is not counted on: it would come after the thaw.
     Some(Process { identity, parent, group: 0, session: top_of(process, has_left), state, has_run_a_program: true })
 }

@@ -141,7 +141,8 @@ impl Parameters {
     }
 
     pub fn output_pipe(&self) -> Option<Channel> {
-        let (number, process) = (self.word(STANDARD_OUTPUT), Opened::open(self.process.identity.pid, PROCESS_DUP_HANDLE)?);
+        let (number, process) =
+            (self.word(STANDARD_OUTPUT), Opened::open(self.process.identity.pid, PROCESS_DUP_HANDLE)?);
         let (its, mut copy) = (ptr::without_provenance_mut(number), ptr::null_mut());
         // SAFETY: the system checks the other process's handle. The copy is new, and stays null after a failure.
         let is_pipe = unsafe {
