@@ -20,7 +20,7 @@ const FORMATS: Record<string, string> = {
 const SYSTEM_LIBRARIES = [
   /^(lib(c|m|dl|pthread)\.so|ld-linux)/,
   /^(\/usr\/lib|\/System)\//,
-  /^(api-ms-win-.*|kernel32|ntdll|advapi32|userenv|ws2_32|bcryptprimitives|shell32|combase)\.dll$/i,
+  /^(api-ms-win-.*|kernel32|ntdll|advapi32|userenv|ws2_32|bcryptprimitives|shell32|combase|user32|iphlpapi)\.dll$/i,
 ]
 
 function insist(isMet: unknown, complaint: string): asserts isMet {

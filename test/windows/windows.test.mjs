@@ -117,7 +117,7 @@ describe('DSH on Windows', () => {
     it(`${lines.join(', then ')} ends the whole tree`, async () => {
       const { session } = await wholeTree()
       for (const line of lines) await pauseNow(session, line)
-      const state = await session.until((it) => isIdle(it) || (isPaused(it) && it.interruptedTool))
+      const state = await session.until((now) => isIdle(now) || (isPaused(now) && now.interruptedTool))
       assert.equal(state.interruptedTool?.name ?? state.cancelled.killed[0].name, 'pwsh')
       await session.command('/resume skip')
       await session.until(isIdle)
