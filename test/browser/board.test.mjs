@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { basename } from 'node:path'
 import { it } from 'node:test'
-import { bash, bodyOf, changeSettings, eachHost, makeRepository, work } from '../support/index.mjs'
+import { bash, bodyOf, changeSettings, eachHost, isFirefox, makeRepository, work } from '../support/index.mjs'
 import { BOARD_ON, boardTab, BoardUi, editBoard, fillBoard, haveATurn, importBoard } from './board-ui.mjs'
 import { assertSound } from './soundness.mjs'
 import { button, resultsIn, usePages } from './ui.mjs'
@@ -67,7 +67,7 @@ eachHost('the board in the page', { rows: [BOARD_ON] }, (host) => {
     )
   })
 
-  it('shows the model’s edits during a drag, and the model sees the drop', async () => {
+  it('shows the model’s edits during a drag, and the model sees the drop', { skip: isFirefox && 'Playwright cannot drop there' }, async () => {
     const { session, ids, ui, board } = await boardWith([
       ['A', 'B'],
       ['C', 'D'],

@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict'
 import axe from 'axe-core'
+import { isFirefox } from '../support/index.mjs'
 
 /** Checks our elements with axe, and that they and the input bar's buttons are inside the window. */
 export async function assertSound({ page }, area = '.tc-root') {
   await page.locator(area).first().waitFor({ state: 'attached' })
   if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(axe.source)
+  // Before a click there, Playwright also centres its target in boxes that no user can scroll.
+  if (isFirefox) await page.evaluate(() => document.querySelectorAll(':has([data-composer-seat])').forEach((box) => (box.scrollLeft = 0)))
   const faults = await page.evaluate(async (selector) => {
     // Text that is still fading in has too little contrast.
     const ending = document.getAnimations().filter(({ effect }) => effect.getComputedTiming().endTime < 5000)
@@ -19,7 +22,7 @@ export async function assertSound({ page }, area = '.tc-root') {
     })
     return [
       ...violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-      ...outside.map((element) => `outside the window: ${element.outerHTML.slice(0, 200)}`),
+      ...outside.map((element) => `outside the window, at ${element.getBoundingClientRect().left}: ${element.outerHTML.slice(0, 200)}`),
     ]
   }, area)
   assert.deepEqual(faults, [])

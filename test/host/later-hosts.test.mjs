@@ -102,7 +102,9 @@ eachHost('a parent in wait_agent', (host) => {
   /** Resolves once the parent waits, and its subagent is in a call. */
   async function waiting(how = wait, session) {
     const call = work({ hold: true })
-    const child = host.model.script([{ calls: [call] }, { text: 'the report' }])
+    // In later releases, the subagent of a session in code mode is in code mode too.
+    const program = { ...how, arguments: { description: 'Work', code: `await tools.work(${JSON.stringify(call.arguments)})` } }
+    const child = host.model.script([{ calls: [how !== wait && host.can.waitForAgents ? program : call] }, { text: 'the report' }])
     const start = subagent(child, { background: true })
     const { description, prompt } = start.arguments
     const inProgram = JSON.stringify(host.can.waitForSubagent ? start.arguments : { description, prompt })

@@ -32,14 +32,11 @@ export function launchBrowser() {
 
 function fitToFirefox(page) {
   // Playwright's own `fill` sets the value there in a way that React does not see.
-  Object.getPrototypeOf(page.locator('body')).fill = async function (text) {
-    if ((await this.getAttribute('type')) !== 'date') {
-      await this.press('ControlOrMeta+a')
-      return text ? this.pressSequentially(text) : this.press('Delete')
-    }
-    return this.evaluate((input, date) => {
-      Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(input, date)
-      input.dispatchEvent(new Event('input', { bubbles: true }))
+  Object.getPrototypeOf(page.locator('body')).fill = function (text) {
+    return this.evaluate((field, value) => {
+      field.focus()
+      Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value').set.call(field, value)
+      field.dispatchEvent(new Event('input', { bubbles: true }))
     }, text)
   }
   return page.addInitScript(repeatBodiesInAHeader)
