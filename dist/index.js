@@ -29,8 +29,8 @@ async function storedSessionIds(ctx) {
   if (store.root) for await (const folder of glob("*/*", { cwd: store.root })) ids.add(basename(folder));
   return ids;
 }
-function toolNames(ctx, agent) {
-  return ctx.get("tools")?.schemas(agent).map(({ name: name2 }) => name2);
+function isDisposed({ ctx: { fiber } }) {
+  return fiber.isDisposed ?? fiber.uid === null;
 }
 
 // host/commands.ts
@@ -87,6 +87,44 @@ function mountCommands(outer, commands) {
   });
 }
 
+// host/dsh/services.ts
+import { createRequire as createRequire2 } from "node:module";
+var NAMES = {
+  commands: ["commands"],
+  connection: ["connection"],
+  jobs: ["jobs"],
+  sessionController: ["sessionController", "apiProxy"],
+  shellEnv: ["shellEnv"],
+  tools: ["tools"],
+  typert: ["typert"]
+};
+function followServices(ctx, report) {
+  let isLive = true;
+  let pending;
+  function look() {
+    pending ??= Promise.allSettled([ctx.get("loader")?.await()]).then(() => {
+      pending = void 0;
+      if (isLive) report(Object.keys(NAMES).filter((it) => !NAMES[it].some((name2) => ctx.get(name2))));
+    });
+  }
+  ctx.effect(() => () => isLive = false);
+  for (const name2 of Object.values(NAMES).flat()) {
+    ctx.inject([name2], (scope) => {
+      look();
+      scope.effect(() => look);
+    });
+  }
+  look();
+}
+function versions() {
+  const node = process.versions.node;
+  try {
+    return { node, dsh: createRequire2(import.meta.url)("@deepseek-ai/dsh-llm/package.json").version };
+  } catch {
+    return { node };
+  }
+}
+
 // host/effects.ts
 import { setImmediate as setImmediate2 } from "node:timers/promises";
 
@@ -111,7 +149,7 @@ var TEXT_LIMIT = 2e3;
 var NOTICE_SENDERS = /* @__PURE__ */ new Set(["tool-jobs", "subagent-report", "subagent-settled", "agent-message"]);
 var OWN_KINDS_FORMAT = 4;
 function toMail(message, queue) {
-  const text = message.content.map((block) => block.text ?? "").join(" ");
+  const text = ownContent(message).map((block) => block.text ?? "").join(" ");
   const origin = originOf(message);
   return {
     id: message.id,
@@ -120,6 +158,9 @@ function toMail(message, queue) {
     text: text.slice(0, TEXT_LIMIT).toWellFormed(),
     json: JSON.stringify(message)
   };
+}
+function ownContent({ source, content }) {
+  return source.kind === "agent-message" && content.length > 1 ? content.slice(1) : content;
 }
 function fromMail(agent, mail) {
   return fitTo(agent, JSON.parse(mail.json));
@@ -238,6 +279,9 @@ function callsOf({ message }) {
     arguments: json.toWellFormed()
   }));
 }
+function hasSucceeded({ isError, content }) {
+  return !isError && !content.some((block) => block.isError);
+}
 function tokensOf({ usage }) {
   const count = (reported) => reported && Number.isFinite(reported) ? reported : 0;
   return {
@@ -246,8 +290,14 @@ function tokensOf({ usage }) {
     output: count(usage?.outputTokens)
   };
 }
-function entriesFromEnd(session) {
-  const events = newestFirst(session)[Symbol.iterator]();
+async function readLog(ctx, session, read) {
+  const atHand = session.eventAt ? { length: session.seq, at: (seq) => session.eventAt?.(seq) } : session.events;
+  const log = atHand ?? (await ctx.get("sessionQuery")?.readSession(session.id))?.events;
+  if (!log) throw new Error("this DSH has no way to read the log of a session");
+  return read(log);
+}
+function entriesFromEnd(log) {
+  const events = newestFirst(log)[Symbol.iterator]();
   return () => {
     for (let next = events.next(); !next.done; next = events.next()) {
       const entry = entryOf(next.value);
@@ -280,13 +330,44 @@ function endingOf({ reason }) {
   if (reason.kind === "aborted") return reason.reason?.kind === "disposed" ? "cutShort" : "stopped";
   return reason.kind === "interrupted" ? "cutShort" : "byItself";
 }
-function* newestFirst(session, before = session.seq) {
-  const events = session.eventAt ? void 0 : session.events;
+function* newestFirst(log, before = log.length) {
   for (let seq = before - 1; seq >= 0; seq--) {
-    const event = events ? events[seq] : session.eventAt?.(seq);
+    const event = log.at(seq);
     if (!event || typeof event.surfaceOp === "object") continue;
     yield event;
   }
+}
+
+// host/dsh/tools.ts
+var TEXT_OUTPUT = { schema: { type: "string" }, render: (_, text) => [{ type: "text", text }] };
+var toolsOf = (ctx) => ctx.get("tools");
+function toolNames(ctx, agent) {
+  const tools = toolsOf(ctx);
+  if (tools.schemas) return tools.schemas(agent).map(({ name: name2 }) => name2);
+  const namesIn = (source) => source?.getAll?.(agent).map(({ name: name2 }) => name2);
+  const [offered = [], registered] = [namesIn(tools), namesIn(tools.registrations)];
+  return registered || !offered.includes("run_code") ? [...offered, ...registered ?? []] : [];
+}
+function isGlobalTool(ctx, name2) {
+  return has(toolsOf(ctx), name2);
+}
+function has(tools, name2, agent) {
+  try {
+    return (tools.registrations ?? tools).get(name2, agent) !== void 0;
+  } catch {
+    return false;
+  }
+}
+function onToolsChanged(ctx, listener) {
+  ctx.on("tools/change", listener);
+}
+function offerTool(agent, schema, execute) {
+  const tools = toolsOf(agent.ctx);
+  if (has(tools, schema.name, agent) || !isAllowed(tools, agent, schema.name)) return [];
+  return [tools.register({ ...schema, output: TEXT_OUTPUT, execute })];
+}
+function isAllowed(tools, agent, name2) {
+  return tools.layers?.chainLayers?.(agent).every((layer) => layer.admits(name2)) ?? parentOf(agent) === void 0;
 }
 
 // host/background.ts
@@ -380,6 +461,7 @@ var Link = class {
   #ctx;
   #waits = /* @__PURE__ */ new Map();
   #timers = /* @__PURE__ */ new Set();
+  #signs = /* @__PURE__ */ new Set();
   #isInsideLog = false;
   constructor(ctx, addon, startup, perform2) {
     this.#ctx = ctx;
@@ -416,6 +498,22 @@ var Link = class {
     this.#isInsideLog = true;
     this.tell(agent, event);
     this.#isInsideLog = false;
+  }
+  /** Tells the checks, once, that DSH has called a hook. */
+  called(hook) {
+    this.#note(hook, { called: hook });
+  }
+  hasCalled(hook) {
+    return this.#signs.has(hook);
+  }
+  /** Tells them, once, of something that DSH does only after a hook. */
+  witness(sign) {
+    this.#note(sign, sign);
+  }
+  #note(key, sign) {
+    if (this.#signs.has(key)) return;
+    this.#signs.add(key);
+    this.guard(() => this.core.noteSign(JSON.stringify(sign)));
   }
   /** Asks whether the agent may go on. A wait also ends when `signal` fires, since DSH then stops the work itself. */
   gate(agent, gate, signal) {
@@ -537,7 +635,9 @@ function performOn(ctx, link, agent, effect) {
       return jobs && killJob(jobs, agent, effect.jobId, effect.note);
     }
     case "readLog":
-      return link.core.readLog(agent.id, effect.since, entriesFromEnd(agent.session));
+      return void readLog(ctx, agent.session, (log) => link.core.readLog(agent.id, effect.since, entriesFromEnd(log))).catch(
+        link.warn
+      );
   }
 }
 async function watch(ctx, link, { agent, ticket, what }) {
@@ -558,28 +658,144 @@ async function reportDeleted(ctx, link, sessions) {
   for (const id of sessions) if (!stored.has(id)) link.tell(id, "deleted");
 }
 
-// host/hooks/calls.ts
+// host/hooks/current-call.ts
 import { AsyncLocalStorage } from "node:async_hooks";
+var currentCall = new AsyncLocalStorage();
+
+// host/hooks/agents.ts
+function* followAgents(ctx, link) {
+  const externals = /* @__PURE__ */ new Set();
+  function loaded(agent) {
+    link.called("created");
+    const { nextStep, nextTurn } = agent.inbox;
+    const inbox = [...nextStep.map((it) => toMail(it, "next-step")), ...nextTurn.map((it) => toMail(it, "next-turn"))];
+    if (inbox.length > 0 || agent.status === "running") link.called("inbox");
+    link.tell(agent.id, { loaded: { parent: parentOf(agent) ?? null, inbox } });
+  }
+  function goalChanged(agent) {
+    link.guard(() => link.tell(agent.id, { goal: { armed: isGoalArmed(ctx, agent) } }));
+  }
+  function running(agent) {
+    link.called("status");
+    const call2 = currentCall.getStore();
+    link.tell(agent.id, { running: { owner: call2 && call2.agent === parentOf(agent) ? call2.callId : null } });
+  }
+  yield ctx.on("agent/created", ({ agent }) => link.guard(() => loaded(agent)));
+  yield ctx.on("agent/status", ({ agent, status }) => {
+    if (status !== agent.status) return;
+    if (status === "running") return running(agent);
+    goalChanged(agent);
+    link.tell(agent.id, "idle");
+  });
+  yield ctx.on("agent/error", ({ agent, error }) => {
+    link.tell(agent.id, { failed: { message: String(error instanceof Error ? error.message : error).toWellFormed() } });
+  });
+  yield ctx.on("goal/changed", ({ agent, change }) => {
+    goalChanged(agent);
+    if (change.operation === "pause") link.tell(agent.id, "goalPaused");
+  });
+  const { agents } = ctx;
+  const gone = (id) => setImmediate(() => link.guard(() => agents.get(id) ?? link.tell(id, "gone")));
+  yield ctx.on("agent/disposed", ({ agent }) => parentOf(agent) ? void gone(agent.id) : link.tell(agent.id, "gone"));
+  yield ctx.on("subagent/start", ({ id, local, provider }) => {
+    link.subagentRuns.set(id, Promise.withResolvers());
+    const parent = currentCall.getStore()?.agent;
+    if (local || parent === void 0) return;
+    externals.add(id);
+    link.tell(id, { externalStarted: { parent, label: provider } });
+  });
+  yield ctx.on("subagent/end", ({ id }) => {
+    link.subagentRuns.get(id)?.resolve();
+    link.subagentRuns.delete(id);
+    if (externals.delete(id)) gone(id);
+  });
+  for (const agent of ctx.agents.list()) {
+    if (parentOf(agent)) link.subagentRuns.set(agent.id, Promise.withResolvers());
+    link.guard(() => loaded(agent));
+    goalChanged(agent);
+    if (agent.status === "running") running(agent);
+    readLog(ctx, agent.session, (log) => link.core.rejoin(agent.id, entriesFromEnd(log))).catch(link.warn);
+  }
+}
 
 // host/hooks/order.ts
 var EVERYWHERE = { global: true };
 var FIRST = { ...EVERYWHERE, prepend: true };
 
+// host/hooks/answers.ts
+var APPROVALS = /* @__PURE__ */ new Map([
+  ["allowed-once", "approved"],
+  ["rejected", "rejected"]
+]);
+function* gateAnswers(ctx, link) {
+  const holding = (read) => async (question, next) => {
+    const agent = question.agent?.id;
+    const callId = (question.callId ?? currentCall.getStore()?.callId)?.toWellFormed();
+    if (agent === void 0 || callId === void 0) return next();
+    link.tell(agent, { asking: { callId } });
+    const asked = (async () => next())();
+    const answer2 = await asked.then(read, () => void 0) ?? null;
+    const verdict = await link.gate(agent, { answer: { callId, answer: answer2 } }, question.signal);
+    return verdict.kind === "skip" ? "rejected" : asked;
+  };
+  yield ctx.on("approval/request", holding((outcome) => APPROVALS.get(outcome)), FIRST);
+  yield ctx.on("user-questions/request", holding((answers) => ({ text: JSON.stringify(answers ?? null) })), FIRST);
+}
+
+// host/hooks/archive.ts
+function followArchive(outer, link) {
+  outer.inject(["workspaceRegistry"], (ctx) => {
+    const { workspaceRegistry } = ctx;
+    const report = () => link.guard(() => link.core.setArchived(workspaceRegistry.archivedSessionIds));
+    ctx.on("domain/changed", ({ domain }) => void (domain === "workspace" && setImmediate(report)), EVERYWHERE);
+    report();
+  });
+}
+
+// host/dsh/reruns.ts
+var PROBE = "task-control/probe";
+async function runAgain(ctx, scope, exec, next) {
+  if (takesSecondNext(ctx)) return ctx.waterfall(scope, "tools/execute", exec, next);
+  const { agent, signal, callId: id, name: name2 } = exec;
+  const calls = [{ type: "tool-call", id, name: name2, arguments: JSON.stringify(exec.arguments ?? {}) }];
+  const { results, additionalContexts } = await ctx.get("tools").execute({ calls, agent, signal });
+  return { ...results[0].result, ...additionalContexts.length > 0 && { additionalContexts } };
+}
+function takesSecondNext(ctx) {
+  const probing = ctx;
+  const stop = probing.on(PROBE, (next) => [next, next].forEach((call2) => call2()));
+  try {
+    probing.waterfall(PROBE, () => {
+    });
+    return true;
+  } catch {
+    return false;
+  } finally {
+    stop();
+  }
+}
+
 // host/dsh/policies.ts
 var CHANGES = /* @__PURE__ */ new Set(["permission/preset", "sandbox/mode", "approval/policy"]);
-function readPolicyChanges(session, since, callId) {
-  const approvals = /* @__PURE__ */ new Set();
-  let [hasChanged, wasAllowed] = [false, false];
-  for (let seq = since; seq < session.seq; seq++) {
-    const event = session.eventAt?.(seq) ?? session.events?.[seq];
-    if (!event) continue;
-    if (CHANGES.has(event.type) || event.type === "command/run" && event.data.name === "plan") hasChanged = true;
-    if (event.type === "approval/asked" && event.data.callId === callId) approvals.add(event.data.id);
-    if (event.type === "approval/decided" && approvals.has(event.data.id)) {
-      wasAllowed = event.data.outcome === "allowed-once";
-    }
+var bySession = /* @__PURE__ */ new WeakMap();
+function notePolicyChange(session, event) {
+  function changes() {
+    const known = bySession.get(session) ?? { changedAt: -1, callsByApproval: /* @__PURE__ */ new Map(), allowedAt: /* @__PURE__ */ new Map() };
+    bySession.set(session, known);
+    return known;
   }
-  return { hasChanged, wasAllowed };
+  if (event.type === "step/start") bySession.delete(session);
+  else if (CHANGES.has(event.type) || event.type === "command/run" && event.data.name === "plan") {
+    changes().changedAt = event.seq;
+  } else if (event.type === "approval/asked") changes().callsByApproval.set(event.data.id, event.data.callId);
+  else if (event.type === "approval/decided") {
+    const { callsByApproval, allowedAt } = changes();
+    allowedAt.set(callsByApproval.get(event.data.id), event.data.outcome === "allowed-once" ? event.seq : -1);
+  }
+}
+function readPolicyChanges(session, since, callId) {
+  const { changedAt = -1, allowedAt } = bySession.get(session) ?? {};
+  return { hasChanged: changedAt >= since, wasAllowed: (allowedAt?.get(callId) ?? -1) >= since };
 }
 
 // host/hooks/refusal.ts
@@ -626,8 +842,27 @@ function* recheckPolicies(ctx) {
   );
 }
 
+// host/hooks/launches.ts
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+function followLaunches(link) {
+  const launched = /* @__PURE__ */ new WeakSet();
+  function onChild(message) {
+    const [command, child] = [currentCall.getStore()?.command, message.process];
+    if (!command?.text || launched.has(command)) return;
+    const { mark, text } = command;
+    child.once("spawn", () => {
+      const { pid, spawnargs } = child;
+      if (!pid || !spawnargs.includes(text)) return;
+      launched.add(command);
+      link.guard(() => link.core.launched(mark, pid));
+      child.once("exit", () => link.guard(() => link.core.launchEnded(pid)));
+    });
+  }
+  subscribe("child_process", onChild);
+  return () => unsubscribe("child_process", onChild);
+}
+
 // host/hooks/processes.ts
-var marks = /* @__PURE__ */ new WeakMap();
 function followProcesses(outer, link) {
   outer.inject(["shellEnv"], (ctx) => {
     const variable = link.core.markVariable;
@@ -640,9 +875,11 @@ function followProcesses(outer, link) {
       };
       const given = link.core.spawn(exec.agent.id, JSON.stringify(spawning));
       if (given === null) return {};
-      marks.set(exec, given);
+      const call2 = currentCall.getStore();
+      if (call2?.agent === exec.agent.id) call2.command = { mark: given, text: exec.arguments?.command };
       return { [variable]: given };
     }
+    ctx.effect(() => followLaunches(link));
     const variables = { [variable]: { description: "Lets task-control find the processes of this call." } };
     ctx.effect(
       () => ctx.shellEnv.register({ name: "task-control", variables, resolve: (exec) => link.guard(() => mark(exec)) ?? {} })
@@ -654,18 +891,18 @@ function followProcesses(outer, link) {
     ctx.agents.list().forEach(report);
   });
 }
-async function withJobReported(link, exec, running) {
-  const result = await running;
-  const [mark, jobId] = [marks.get(exec), result.value?.jobId];
-  if (exec.agent && mark && typeof jobId === "string") link.tell(exec.agent.id, { jobStarted: { jobId, mark } });
+async function runAsCall(link, call2, body) {
+  const result = await currentCall.run(call2, body);
+  const [mark, jobId] = [call2.command?.mark, result.value?.jobId];
+  if (mark && typeof jobId === "string") link.tell(call2.agent, { jobStarted: { jobId, mark } });
   return result;
 }
 
 // host/hooks/calls.ts
-var currentCall = new AsyncLocalStorage();
 var OUTPUT_LIMIT = 16e3;
 function* gateCalls(ctx, link) {
-  const reruns = /* @__PURE__ */ new WeakSet();
+  const reruns = /* @__PURE__ */ new Set();
+  const isRerun = ({ agent, callId }) => reruns.size > 0 && reruns.has(callKey(agent?.id ?? "", callId));
   async function run(agent, exec, body, again) {
     const callId = exec.callId.toWellFormed();
     const [key, outer] = [callKey(agent, callId), exec.signal];
@@ -677,12 +914,7 @@ function* gateCalls(ctx, link) {
       let verdict = await link.gate(agent, { start: { callId } }, outer);
       for (let attempt = body; verdict.kind !== "skip"; attempt = again) {
         exec.signal = outer.aborted ? outer : killer.signal;
-        const running = withJobReported(
-          link,
-          exec,
-          currentCall.run({ agent, callId }, async () => attempt())
-        );
-        const result = await running.catch((error) => ({ error }));
+        const result = await runAsCall(link, { agent, callId }, attempt).catch((error) => ({ error }));
         if (killer.signal.aborted) link.killers.set(key, killer = new AbortController());
         const { isError, value } = "content" in result ? result : { isError: true, value: void 0 };
         const ending = link.gate(agent, { end: { callId, failed: isError, timedOut: value?.timedOut === true } }, outer);
@@ -703,7 +935,8 @@ function* gateCalls(ctx, link) {
   yield ctx.on(
     "tools/pre-execute",
     async (exec, next) => {
-      if (!exec.agent || rechecked.has(exec)) return next();
+      link.called("policy");
+      if (!exec.agent || rechecked.has(exec) || isRerun(exec)) return next();
       const verdict = await link.gate(exec.agent.id, firstGate(exec), exec.signal);
       if (verdict.kind === "skip") return { kind: "deny", reason: verdict.reason };
       return exec.signal.aborted ? { kind: "allow" } : next();
@@ -713,13 +946,13 @@ function* gateCalls(ctx, link) {
   yield ctx.on(
     "tools/execute",
     function(exec, next) {
-      if (!exec.agent || reruns.has(exec)) return next();
-      if (exec.parent) {
-        return withJobReported(link, exec, currentCall.run({ agent: exec.agent.id, callId: exec.rootCallId }, next));
-      }
+      link.called("body");
+      if (!exec.agent || isRerun(exec)) return next();
+      if (exec.parent) return runAsCall(link, { agent: exec.agent.id, callId: exec.rootCallId }, next);
+      const key = callKey(exec.agent.id, exec.callId);
       const again = () => {
-        reruns.add(exec);
-        return ctx.waterfall(this, "tools/execute", exec, next);
+        reruns.add(key);
+        return runAgain(ctx, this, exec, next).finally(() => reruns.delete(key));
       };
       return run(exec.agent.id, exec, next, again);
     },
@@ -738,100 +971,17 @@ function textOf(result) {
 [cut]` : text).toWellFormed();
 }
 
-// host/hooks/agents.ts
-function* followAgents(ctx, link) {
-  const externals = /* @__PURE__ */ new Set();
-  function loaded(agent) {
-    const { nextStep, nextTurn } = agent.inbox;
-    const inbox = [...nextStep.map((it) => toMail(it, "next-step")), ...nextTurn.map((it) => toMail(it, "next-turn"))];
-    link.tell(agent.id, { loaded: { parent: parentOf(agent) ?? null, inbox } });
-  }
-  function goalChanged(agent) {
-    link.guard(() => link.tell(agent.id, { goal: { armed: isGoalArmed(ctx, agent) } }));
-  }
-  function running(agent) {
-    const call2 = currentCall.getStore();
-    link.tell(agent.id, { running: { owner: call2 && call2.agent === parentOf(agent) ? call2.callId : null } });
-  }
-  yield ctx.on("agent/created", ({ agent }) => link.guard(() => loaded(agent)));
-  yield ctx.on("agent/status", ({ agent, status }) => {
-    if (status !== agent.status) return;
-    if (status === "running") return running(agent);
-    goalChanged(agent);
-    link.tell(agent.id, "idle");
-  });
-  yield ctx.on("agent/error", ({ agent, error }) => {
-    link.tell(agent.id, { failed: { message: String(error instanceof Error ? error.message : error).toWellFormed() } });
-  });
-  yield ctx.on("goal/changed", ({ agent, change }) => {
-    goalChanged(agent);
-    if (change.operation === "pause") link.tell(agent.id, "goalPaused");
-  });
-  const { agents } = ctx;
-  const gone = (id) => setImmediate(() => link.guard(() => agents.get(id) ?? link.tell(id, "gone")));
-  yield ctx.on("agent/disposed", ({ agent }) => parentOf(agent) ? void gone(agent.id) : link.tell(agent.id, "gone"));
-  yield ctx.on("subagent/start", ({ id, local, provider }) => {
-    link.subagentRuns.set(id, Promise.withResolvers());
-    const parent = currentCall.getStore()?.agent;
-    if (local || parent === void 0) return;
-    externals.add(id);
-    link.tell(id, { externalStarted: { parent, label: provider } });
-  });
-  yield ctx.on("subagent/end", ({ id }) => {
-    link.subagentRuns.get(id)?.resolve();
-    link.subagentRuns.delete(id);
-    if (externals.delete(id)) gone(id);
-  });
-  for (const agent of ctx.agents.list()) {
-    if (parentOf(agent)) link.subagentRuns.set(agent.id, Promise.withResolvers());
-    link.guard(() => loaded(agent));
-    goalChanged(agent);
-    if (agent.status === "running") running(agent);
-    link.guard(() => link.core.rejoin(agent.id, entriesFromEnd(agent.session)));
-  }
-}
-
-// host/hooks/answers.ts
-var APPROVALS = /* @__PURE__ */ new Map([
-  ["allowed-once", "approved"],
-  ["rejected", "rejected"]
-]);
-function* gateAnswers(ctx, link) {
-  const holding = (read) => async (question, next) => {
-    const agent = question.agent?.id;
-    const callId = (question.callId ?? currentCall.getStore()?.callId)?.toWellFormed();
-    if (agent === void 0 || callId === void 0) return next();
-    link.tell(agent, { asking: { callId } });
-    const asked = (async () => next())();
-    const answer2 = await asked.then(read, () => void 0) ?? null;
-    const verdict = await link.gate(agent, { answer: { callId, answer: answer2 } }, question.signal);
-    return verdict.kind === "skip" ? "rejected" : asked;
-  };
-  yield ctx.on("approval/request", holding((outcome) => APPROVALS.get(outcome)), FIRST);
-  yield ctx.on("user-questions/request", holding((answers) => ({ text: JSON.stringify(answers ?? null) })), FIRST);
-}
-
-// host/hooks/archive.ts
-function followArchive(outer, link) {
-  outer.inject(["workspaceRegistry"], (ctx) => {
-    const { workspaceRegistry } = ctx;
-    const report = () => link.guard(() => link.core.setArchived(workspaceRegistry.archivedSessionIds));
-    ctx.on("domain/changed", ({ domain }) => void (domain === "workspace" && setImmediate(report)), EVERYWHERE);
-    report();
-  });
-}
-
 // host/hooks/inbox.ts
 function* followInbox(ctx, link) {
   yield ctx.on("agent/inbox/inserted", ({ agent, message }) => {
+    link.called("inbox");
     const queued = message.id !== placing && findQueued(agent, message.id);
     if (queued) link.tell(agent.id, { inserted: { mail: toMail(message, queued.queue), index: queued.index } });
   });
   yield ctx.on("agent/inbox/claimed", ({ agent, message }) => link.tell(agent.id, { claimed: { id: message.id } }));
   yield ctx.on("agent/inbox/discarded", ({ agent, message }) => {
     function report() {
-      const isClosed = agent.ctx.fiber.uid === null;
-      if (!isClosed && !findQueued(agent, message.id)) link.tell(agent.id, { discarded: { id: message.id } });
+      if (!isDisposed(agent) && !findQueued(agent, message.id)) link.tell(agent.id, { discarded: { id: message.id } });
     }
     const soon = agent.status === "idle" && !parentOf(agent) ? setImmediate : queueMicrotask;
     soon(() => link.guard(report));
@@ -840,14 +990,25 @@ function* followInbox(ctx, link) {
 
 // host/hooks/log.ts
 function* followLog(ctx, link) {
+  const seenWhole = /* @__PURE__ */ new WeakSet();
   yield ctx.on(
     "session/event",
     (session, logged) => {
+      link.called("log");
+      if (logged.type === "turn/start") seenWhole.add(session);
+      const sign = seenWhole.has(session) && signOf(logged);
+      if (sign) link.witness(sign);
+      notePolicyChange(session, logged);
       const event = translate(logged);
       if (event) link.tellFromLog(session.id, event);
     },
     EVERYWHERE
   );
+}
+function signOf(event) {
+  if (event.type === "step/start") return "stepLogged";
+  if (event.type === "assistant/message" || event.type === "llm/retry") return "requestLogged";
+  return event.type === "tool/result" && hasSucceeded(event.data.message) ? "resultLogged" : void 0;
 }
 function translate(event) {
   switch (event.type) {
@@ -866,14 +1027,34 @@ function translate(event) {
   }
 }
 
+// host/dsh/failures.ts
+function* onRequestEnded(ctx, listener, options) {
+  yield ctx.on("agent/request-error", ({ agent, failure }, next) => listener(agent, failure, next), options);
+  yield ctx.on("agent/request-finish", ({ agent, reason }, next) => listener(agent, reason.failure, next), options);
+}
+function abortOf({ reason }) {
+  if (reason?.kind === "disposed") return "disposed";
+  return reason?.kind === "hook" && reason.reason === "deepseek-account/signed-out" ? "signedOut" : "stopped";
+}
+
 // host/dsh/prompt.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
+import { setImmediate as setImmediate3 } from "node:timers/promises";
 var SNAPSHOT_PLUGIN = "@deepseek-ai/dsh-system-prompt";
 async function assemble(ctx, agent, signal) {
-  return ctx.get("systemPrompt")?.assemble({ agent, scope: agent, signal });
+  await setImmediate3();
+  const selected = agent.model && { session: agent.session, modelSelection: agent.model.current() };
+  return ctx.get("systemPrompt")?.assemble({ agent, scope: agent, signal, ...selected });
 }
 function updated(request, assembly) {
+  if (assembly.systemUpdates) return withUpdates(request, assembly.systemUpdates(false));
   return [withSystem, withTools, withSnapshot].reduce((result, update) => update(result, assembly), request);
+}
+function withUpdates(request, updates) {
+  const last = updates.at(-1);
+  if (!last) return request;
+  const messages = last.intent.surfaceOp === "append" ? [...request.messages, ...updates.map(({ message }) => message)] : [last.message, ...request.messages.filter(({ role }) => role !== "system")];
+  return { ...request, messages };
 }
 function withSystem(request, { sections, variables }) {
   const text = joined(rendered(sections, variables));
@@ -913,6 +1094,16 @@ function sendCopy(service, request, signal) {
   const unwrapped = service[UNWRAPPED] ?? service;
   return unwrapped.stream(llm.markAgentLoopRequest?.(copy2) ?? copy2);
 }
+function sendToPresentModel(service, agent, request, signal) {
+  const present = agent.model?.current();
+  const isSameModel = present?.provider === request.provider && present?.model === request.model;
+  if (!present || isSameModel) return sendCopy(service, { ...request, ...present }, signal);
+  const { maxTokens: _limit, reasoningEffort: _effort, ...rest } = request;
+  return withoutReplayState(sendCopy(service, { ...rest, ...present }, signal));
+}
+async function* withoutReplayState(chunks) {
+  for await (const { replayState: _, ...chunk } of chunks) yield chunk;
+}
 
 // host/hooks/connection.ts
 var CUT_CODE = "TASK_PAUSED";
@@ -922,6 +1113,8 @@ var CUT = {
 };
 var Connection = class {
   isCut = false;
+  /** Its latest request ended with a failure. */
+  hasFailed = false;
   #turn;
   #closer = new AbortController();
   // Not the turn's own reason: fetch adds a stack to it, after which DSH 0.1 cannot log the turn's end.
@@ -942,6 +1135,7 @@ var Connection = class {
   stream(send, onFinish) {
     let chunks = (this.isCut || this.#turn.aborted ? nothing() : send(this.#closer.signal))[Symbol.asyncIterator]();
     let isFinished = false;
+    this.hasFailed = false;
     async function end() {
       const open = chunks;
       chunks = nothing();
@@ -953,12 +1147,14 @@ var Connection = class {
       });
       if (isFinished) return { done: true, value: void 0 };
       isFinished = true;
+      this.hasFailed = true;
       return { done: false, value: CUT };
     };
     const onItem = (item) => {
       if (this.isCut && !isFinished) return endAsCut();
       if (!item.done && item.value.type === "finish") {
         isFinished = true;
+        this.hasFailed = item.value.reason?.failure !== void 0;
         onFinish(item.value);
       }
       return item;
@@ -976,20 +1172,20 @@ async function* nothing() {
 }
 
 // host/hooks/steps.ts
-import { setImmediate as setImmediate3 } from "node:timers/promises";
-var heldSteps = /* @__PURE__ */ new WeakMap();
+var steps = /* @__PURE__ */ new WeakMap();
 function* gateSteps(ctx, link) {
-  const watched = /* @__PURE__ */ new WeakSet();
   yield ctx.on(
     "agent/pre-step",
     async ({ agent, messages, step, signal }, next) => {
-      if (!watched.has(signal)) {
-        watched.add(signal);
-        const onAbort = () => link.tell(agent.id, { aborted: { disposed: signal.reason?.kind === "disposed" } });
+      link.called("step");
+      if (!steps.has(signal)) {
+        const onAbort = () => link.tell(agent.id, { aborted: abortOf(signal) });
+        if (!link.hasCalled("status")) agent.whenIdle().then(() => link.tell(agent.id, "idle"), link.warn);
         if (signal.aborted) onAbort();
         else signal.addEventListener("abort", onAbort, { once: true });
       }
       const passage = link.gate(agent.id, "step", signal);
+      steps.set(signal, { agent, step, wasHeld: passage instanceof Promise });
       const verdict = await passage;
       signal.throwIfAborted();
       if (verdict.kind === "redirect") {
@@ -998,11 +1194,7 @@ function* gateSteps(ctx, link) {
           link.tell(agent.id, { claimed: { id: message.id } });
         }
       }
-      if (passage instanceof Promise) {
-        heldSteps.set(signal, step);
-        await setImmediate3();
-        await assemble(ctx, agent, signal);
-      }
+      if (passage instanceof Promise) await assemble(ctx, agent, signal);
       return next();
     },
     FIRST
@@ -1012,22 +1204,34 @@ function* gateSteps(ctx, link) {
 // host/hooks/requests.ts
 var RETRY = { kind: "retry" };
 function* gateRequests(ctx, link) {
-  const turns = /* @__PURE__ */ new WeakMap();
+  const latest = /* @__PURE__ */ new WeakMap();
+  const due = /* @__PURE__ */ new WeakMap();
+  async function admit(agent, step, signal) {
+    const before = latest.get(signal);
+    const connection = before && !before.connection.isCut ? before.connection : new Connection(signal);
+    latest.set(signal, { step, connection });
+    link.connections.set(agent.id, connection);
+    const passage = link.gate(agent.id, "request", signal);
+    await passage;
+    const hasWaited = before?.step === step || passage instanceof Promise || steps.get(signal)?.wasHeld === true;
+    const assembly = hasWaited && !signal.aborted ? await assemble(ctx, agent, signal) : void 0;
+    return { agent, connection, hasWaited, assembly };
+  }
+  function send(llm2, request, { agent, connection, hasWaited, assembly }) {
+    const present = assembly ? updated(request, assembly) : request;
+    return connection.stream(
+      (signal) => hasWaited ? sendToPresentModel(llm2, agent, present, signal) : sendCopy(llm2, request, signal),
+      ({ reason }) => reason?.kind === "max-tokens" && link.tell(agent.id, "cutOff")
+    );
+  }
+  async function* sendLater(llm2, request, attempt) {
+    yield* send(llm2, request, await attempt);
+  }
   yield ctx.on(
     "agent/request",
     async ({ agent, step, signal }, next) => {
-      let turn = turns.get(signal);
-      const isRetry = turn?.step === step;
-      if (!turn || turn.connection.isCut) {
-        turns.set(signal, turn = { agent: agent.id, connection: new Connection(signal) });
-        link.connections.set(agent.id, turn.connection);
-      }
-      turn.isDue = true;
-      turn.step = step;
-      const passage = link.gate(agent.id, "request", signal);
-      await passage;
-      const hasWaited = isRetry || passage instanceof Promise || heldSteps.get(signal) === step;
-      turn.assembly = hasWaited && !signal.aborted ? await assemble(ctx, agent, signal) : void 0;
+      link.called("request");
+      due.set(signal, await admit(agent, step, signal));
       return next();
     },
     FIRST
@@ -1035,19 +1239,23 @@ function* gateRequests(ctx, link) {
   yield ctx.on(
     "llm/stream",
     function(request, next) {
-      const turn = request.purpose === void 0 && request.signal && turns.get(request.signal);
-      if (!turn || !turn.isDue) return next();
-      turn.isDue = false;
-      return turn.connection.stream(
-        (signal) => sendCopy(this, turn.assembly ? updated(request, turn.assembly) : request, signal),
-        ({ reason }) => reason?.kind === "max-tokens" && link.tell(turn.agent, "cutOff")
-      );
+      link.called("stream");
+      const { purpose, signal } = request;
+      if (purpose !== void 0 || !signal) return next();
+      const attempt = due.get(signal);
+      due.delete(signal);
+      if (attempt) return send(this, request, attempt);
+      const turn = link.hasCalled("request") ? void 0 : steps.get(signal);
+      return turn ? sendLater(this, request, admit(turn.agent, turn.step, signal)) : next();
     },
     FIRST
   );
-  yield ctx.on(
-    "agent/request-error",
-    async ({ agent, failure: { code, status, providerRetryAfterMs, message } }, next) => {
+  yield* onRequestEnded(
+    ctx,
+    async (agent, failed, next) => {
+      link.called("failure");
+      if (!failed) return next();
+      const { code, status, providerRetryAfterMs, message } = failed;
       if (code === CUT_CODE) return RETRY;
       const action = await next();
       if (action?.kind === "retry") return action;
@@ -1061,6 +1269,7 @@ function* gateRequests(ctx, link) {
     },
     FIRST
   );
+  yield ctx.on("agent/error", ({ agent }) => void (link.connections.get(agent.id)?.hasFailed && link.witness("requestFailed")));
   yield ctx.on("agent/status", ({ agent }) => void (agent.status === "idle" && link.connections.delete(agent.id)));
   yield ctx.on("agent/disposed", ({ agent }) => void link.connections.delete(agent.id));
 }
@@ -1274,24 +1483,6 @@ async function call(method, payload) {
   return result.value;
 }
 
-// host/dsh/planning/tools.ts
-var TEXT_OUTPUT = { schema: { type: "string" }, render: (_, text) => [{ type: "text", text }] };
-var toolsOf = (ctx) => ctx.get("tools");
-function isGlobalTool(ctx, name2) {
-  return toolsOf(ctx).get(name2) !== void 0;
-}
-function onToolsChanged(ctx, listener) {
-  ctx.on("tools/change", listener);
-}
-function offerTool(agent, schema, execute) {
-  const tools = toolsOf(agent.ctx);
-  if (tools.get(schema.name, agent) || !isAllowed(tools, agent, schema.name)) return [];
-  return [tools.register({ ...schema, output: TEXT_OUTPUT, execute })];
-}
-function isAllowed(tools, agent, name2) {
-  return tools.layers?.chainLayers?.(agent).every((layer) => layer.admits(name2)) ?? parentOf(agent) === void 0;
-}
-
 // host/dsh/planning/folders.ts
 async function taskFolders(ctx) {
   const dsh = ctx;
@@ -1334,6 +1525,7 @@ function checkFolderFirst(ctx, check) {
 // host/dsh/planning/models.ts
 import { once } from "node:events";
 async function chosenModel(ctx, agent) {
+  if (agent.model) return agent.model.current();
   const [api, projections] = [dshOf(ctx).get("apiProxy"), dshOf(ctx).get("sessionProjections")];
   if (api) return (await call(api.sessions.models, { sessionId: agent.id })).current;
   return projections?.stateOf?.(agent.session, "modelSelection")?.pending ?? usedModel(agent);
@@ -1344,7 +1536,11 @@ function usedModel({ session }) {
   const { provider, model, reasoningEffort } = header.config;
   return { provider, model, ...reasoningEffort && !header.adapterDefaults?.reasoningEffort && { reasoningEffort } };
 }
-function startWithModel(agent, { provider, model, reasoningEffort }) {
+function startWithModel(agent, choice) {
+  if (agent.model) agent.model.select(choice);
+  else steerFirstStep(agent, choice);
+}
+function steerFirstStep(agent, { provider, model, reasoningEffort }) {
   const ctx = dshOf(agent.ctx);
   const stopPrompt = ctx.on(
     "system-prompt/assemble",
@@ -1423,11 +1619,20 @@ function permissionsOf(ctx, session) {
   const dsh = dshOf(ctx);
   const approval = dsh.get("approval");
   return {
-    // The versions that have `eventAt` take the session, and the earlier ones its log.
-    preset: dsh.get("permissionPresets")?.current(session.eventAt ? session : session.events),
+    // DSH takes the session, unless it is old enough to keep its log in `events` alone.
+    preset: dsh.get("permissionPresets")?.current(!session.eventAt && session.events || session),
     mode: dsh.get("sandboxPolicy")?.resolve({ session }).mode,
     policy: approval && (approval.overrideOf(session) ?? approval.config.policy ?? "ask")
   };
+}
+
+// host/dsh/planning/workspaces.ts
+function workspacesOf(ctx) {
+  const registry = dshOf(ctx).get("workspaceRegistry");
+  return (registry?.list() ?? []).flatMap(({ id, title, path: own, defaultEnvironmentId }) => {
+    const path = own ?? (defaultEnvironmentId && registry?.environments?.mainDirectory(defaultEnvironmentId));
+    return path ? { id, path, title } : [];
+  });
 }
 
 // host/dsh/planning/new-session.ts
@@ -1447,7 +1652,7 @@ async function createSessionLike(ctx, like, cwd, title) {
 }
 async function createSession(ctx, cwd, agentPreset) {
   const dsh = dshOf(ctx);
-  const workspace = dsh.get("workspaceRegistry")?.list().find(({ path }) => path === cwd);
+  const workspace = workspacesOf(ctx).find(({ path }) => path === cwd);
   const request = { ...workspace ? { workspaceId: workspace.id } : { cwd }, ...agentPreset && { agentPreset } };
   const [controller, api] = [dsh.get("sessionController"), dsh.get("apiProxy")];
   if (controller) return (await controller.create(request)).sessionId;
@@ -1467,19 +1672,23 @@ async function prompt(ctx, agent, text, background) {
 // host/dsh/planning/turns.ts
 var PAGE_SIZE = 64;
 var CALL_LIMIT = 200;
-function readSaid(session, before) {
+function readSaid({ header }, log, before) {
   const page = [];
-  for (const event of newestFirst(session, before ?? void 0)) {
-    const said = saidIn(event);
+  for (const event of newestFirst(log, before ?? void 0)) {
+    const said = saidIn(event, header.parentSession);
     if (said && page.push(said) === PAGE_SIZE) return { newestFirst: page, older: event.seq };
   }
   return { newestFirst: page, older: null };
 }
-function saidIn(event) {
+function saidIn(event, parent) {
   if (event.type === "turn/end") {
     return { turnEnd: { number: event.data.turn, endedAt: event.time, reason: event.data.reason.kind } };
   }
-  if (event.type === "user/message" && event.data.source.kind === "user") return { prompt: textOf2(event.data.content) };
+  if (event.type === "user/message") {
+    const { kind, senderSessionId } = event.data.source;
+    const isPrompt = kind === "user" || kind === "agent-message" && parent !== void 0 && senderSessionId === parent;
+    return isPrompt ? { prompt: textOf2(ownContent(event.data)) } : void 0;
+  }
   if (event.type !== "assistant/message") return void 0;
   const { content } = event.data.message;
   const calls = content.filter(({ type }) => type === "tool-call").map((block) => `${block.name} ${block.arguments?.slice(0, CALL_LIMIT)}`);
@@ -1500,11 +1709,13 @@ async function answer(asker, ask) {
       return { cwd: session.header.cwd ?? process.cwd() };
     }
     case "workspaces":
-      return (dshOf(ctx).get("workspaceRegistry")?.list() ?? []).map(({ id, path, title }) => ({ id, path, title }));
+      return workspacesOf(ctx);
     case "taskFolders":
       return taskFolders(ctx);
-    case "said":
-      return readSaid((await agentOf(asker, ask.session)).session, ask.before);
+    case "said": {
+      const { session } = await agentOf(asker, ask.session);
+      return readLog(ctx, session, (log) => readSaid(session, log, ask.before));
+    }
     case "complete":
       return complete(ctx, await agentOf(asker, ask.session), ask, unloaded);
     case "createSession":
@@ -1693,7 +1904,8 @@ async function apply(ctx, config) {
   let addon;
   let link;
   try {
-    const startup = { stateDir: process.env.DSH_TASK_CONTROL_STATE_DIR, home: process.env.DSH_HOME, config };
+    const { DSH_TASK_CONTROL_STATE_DIR: stateDir, DSH_HOME: home } = process.env;
+    const startup = { stateDir, home, config, versions: versions() };
     addon = loadAddon();
     link = new Link(ctx, addon, startup, perform);
   } catch (error) {
@@ -1706,6 +1918,7 @@ async function apply(ctx, config) {
     }
     yield* closeWithHost(ctx, link, (closing) => predecessor = closing);
   });
+  followServices(ctx, (lacking) => link.guard(() => link.core.setLacking(JSON.stringify(lacking))));
   followProcesses(ctx, link);
   followArchive(ctx, link);
   link.core.provide(ctx, link.subscribers.subscribe, newListing());

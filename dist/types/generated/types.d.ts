@@ -6,6 +6,10 @@ export type Abilities = {
     resume: boolean;
     cancel: boolean;
 };
+/**
+ * Why a turn's signal fired.
+ */
+export type Abort = "stopped" | "disposed" | "signedOut";
 export type Action = {
     "op": "poll";
     version?: string;
@@ -683,6 +687,7 @@ export type Gate = "step" | "request" | {
         timedOut: boolean;
     };
 };
+export type Hook = "created" | "status" | "log" | "inbox" | "step" | "request" | "stream" | "failure" | "policy" | "body";
 /**
  * Something that happened to one agent.
  */
@@ -705,9 +710,7 @@ export type HostEvent = {
         owner: string | null;
     };
 } | "turnStarted" | "idle" | {
-    "aborted": {
-        disposed: boolean;
-    };
+    "aborted": Abort;
 } | {
     "failed": {
         message: string;
@@ -1170,6 +1173,10 @@ export type SaidPage = {
      */
     older: number | null;
 };
+/**
+ * By DSH's own name.
+ */
+export type Service = "commands" | "connection" | "jobs" | "sessionController" | "shellEnv" | "tools" | "typert";
 export type SessionFacts = {
     cwd: string;
 };
@@ -1185,6 +1192,12 @@ export type Settings = {
     board: BoardSettings;
     templates: Templates;
 };
+/**
+ * Something that DSH has done at least once since the plugin started.
+ */
+export type Sign = {
+    "called": Hook;
+} | "stepLogged" | "requestLogged" | "resultLogged" | "requestFailed";
 /**
  * Everything that any tab shows.
  */
@@ -1255,6 +1268,7 @@ export type Startup = {
      * The plugin row's `config`.
      */
     config: unknown;
+    versions?: Versions;
 };
 export type Status = "running" | "idle" | "offline";
 /**
@@ -1509,6 +1523,13 @@ export type Verdict = {
 } | {
     "kind": "redirect";
     messageId: string;
+};
+/**
+ * Only ever shown.
+ */
+export type Versions = {
+    dsh?: string;
+    node?: string;
 };
 export type WorkspaceChoice = {
     id: string;
