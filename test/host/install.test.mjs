@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { after, before, describe, it } from 'node:test'
@@ -80,6 +80,12 @@ for (const version of hostVersions) {
         assert.equal((await session.state()).status, 'idle')
         assert.ok(existsSync(join(host.pluginDir, 'dist/client.js')))
         assert.ok(!existsSync(join(host.pluginDir, 'src')), 'only the build output is installed')
+        const screenshots = JSON.parse(readFileSync(join(host.pluginDir, 'screenshots.json'), 'utf8'))
+        assert.deepEqual(screenshots.filter((file) => !existsSync(join(host.pluginDir, file))), [])
+        if (!host.can.listPlugins) return
+        const from = String(pathToFileURL(join(host.pluginDir, '../../package.json')))
+        const { title, icon, error } = await host.evaluate((ctx, url) => ctx.pluginPackages.metaOf('dsh-task-control', url), from)
+        assert.deepEqual([title, icon.split(';')[0], error], [{ en: 'Task control', zh: '任务控制' }, 'data:image/svg+xml', undefined])
       })
     }
 

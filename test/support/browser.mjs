@@ -35,6 +35,7 @@ function fitToFirefox(page) {
   Object.getPrototypeOf(page.locator('body')).fill = function (text) {
     return this.evaluate((field, value) => {
       field.focus()
+      if (field.isContentEditable) return void document.execCommand('insertText', false, value)
       Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value').set.call(field, value)
       field.dispatchEvent(new Event('input', { bubbles: true }))
     }, text)
