@@ -91,6 +91,11 @@ describe('DSH 0.2, with the changes of later releases', { skip: !hostVersions.in
     assert.equal(task.script.requests.at(-1).messages.filter(({ text }) => text === 'A reminder').length, 1)
     assert.deepEqual(host.work.runs(task.calls[0].key), NEVER_RAN)
   })
+
+  it('in all of that, the plugin has met the shim and not the host', async () => {
+    const met = await host.evaluate(() => [...globalThis.imitated].toSorted())
+    assert.deepEqual(met, ['eventAt', 'get', 'getAll', 'model', 'schemas'])
+  })
 })
 
 eachHost('a parent in wait_agent', (host) => {

@@ -13,6 +13,7 @@ const dsh01 = {
     waitForSubagent: true,
     offerToolMidStep: true,
     runWorkflow: true,
+    tellVersion: true,
     foldTabs: false,
     rerunBodyAlone: true,
     selectModelAlone: false,
@@ -61,6 +62,7 @@ const dsh02 = {
     waitForSubagent: false,
     offerToolMidStep: true,
     runWorkflow: true,
+    tellVersion: true,
     foldTabs: false,
     rerunBodyAlone: true,
     selectModelAlone: false,
@@ -115,7 +117,7 @@ const dsh02 = {
 const dsh015 = {
   ...dsh02,
   // The wheel of 0.1.5 lacks the worker that migrates an older session, so it opens none, even with no plugin.
-  can: { ...dsh01.can, askForLogin: true, openOlder: false },
+  can: { ...dsh01.can, askForLogin: true, openOlder: false, tellVersion: false },
   // These wheels lack a package that titles need, and do not boot with that row.
   rows: ['session-title-llm', 'session-telemetry-otel', 'client-hmr'].map((id) => ({ id, disabled: true })),
   dismissWelcome: () => ['settings/update', { args: dsh01.dismissWelcome()[1] }],

@@ -1,4 +1,5 @@
 // Makes a real host look, to the plugin alone, like one that lacks something or has changed it.
+import { poll } from './waiting.mjs'
 
 /** Reloads the plugin, whose listeners for `hooks` are then never called. DSH's own still are. */
 export async function withholdHooks(host, hooks) {
@@ -11,20 +12,27 @@ export async function withholdHooks(host, hooks) {
     globalThis.stopWithholding = ctx.on('internal/listener', withhold, { global: true, prepend: true })
   }, hooks)
   await host.setPluginLoaded(true)
+  await poll(() => host.evaluate((ctx) => Boolean(ctx.get('taskControl'))), 'the plugin to load')
 }
 
-/** What the releases after 0.2.1 changed, over DSH 0.2, with all that they deprecate already gone. */
+/**
+ * What the releases after 0.2.1 changed, over DSH 0.2, with all that they deprecate already gone.
+ * `globalThis.imitated` there has the names that the plugin has met.
+ */
 export async function imitateLaterHost(host) {
   await withholdHooks(host, ['agent/request', 'agent/request-error'])
   const { id } = await host.session()
   await host.evaluate((ctx, sessionId) => {
+    globalThis.imitated = new Set()
     function showPlugin(object, name, value) {
       const prototype = Object.getPrototypeOf(object)
       const real = prototype[name]
       Object.defineProperty(prototype, name, {
         get() {
           const caller = new Error().stack.split('\n').slice(2).find((line) => !/cordis|<anonymous>\)$/.test(line))
-          return caller?.includes('node_modules/dsh-task-control/') ? value(this) : real
+          if (!caller?.includes('node_modules/dsh-task-control/')) return real
+          globalThis.imitated.add(name)
+          return value(this)
         },
       })
     }
