@@ -21,6 +21,10 @@ interface Release {
 
 const recipes = join(root, 'test/support/hosts')
 
+function onOurNode(script: string): DshCommand {
+  return { program: process.execPath, args: [script], env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') } }
+}
+
 /** A wheel from PyPI, whose one executable is the whole `dsh` command. `fix` mends how it was packed. */
 function wheel(version: string, fix: string): Release {
   return {
@@ -44,11 +48,7 @@ const releases: Record<string, Release> = {
       // npm takes many minutes to resolve this tree.
       run('pnpm', ['install', '--frozen-lockfile', '--ignore-scripts', '--loglevel=error'], { cwd: folder })
     },
-    command: (folder) => ({
-      program: process.execPath,
-      args: [join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js')],
-      env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') },
-    }),
+    command: (folder) => onOurNode(join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js')),
   },
   '0.1.2': wheel('0.1.2rc1', 'older-wheel-fix.cjs'),
   '0.1.5': wheel('0.1.5rc1', 'older-wheel-fix.cjs'),
@@ -59,7 +59,7 @@ const releases: Record<string, Release> = {
 function laterHost(): DshCommand {
   const script = process.env.DSH_LATER
   if (!script) throw new Failure('Set DSH_LATER to the bin.js of a later DSH.')
-  return { program: process.execPath, args: [script], env: { NODE_COMPILE_CACHE: join(cacheDir, 'compiled') } }
+  return onOurNode(script)
 }
 
 function releaseOf(version: string): Release {

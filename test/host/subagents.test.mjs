@@ -92,8 +92,8 @@ eachHost('subagents', (host) => {
     it(`cancel stops ${kind}, whose notice does not restart the task`, async () => {
       const { session, child, first } = await withChild(host, delegate)
       // In later releases, a subagent reports without waiting for those below it.
-      if (delegate === viaMiddle && host.can.waitForAgents) await poll(async () => (await session.turns()) === 2, 'the report')
-      const turns = await session.turns()
+      const turns = delegate === viaMiddle && host.can.waitForAgents ? 2 : 1
+      await poll(async () => (await session.turns()) === turns, `turn ${turns}`)
       assert.match((await session.command('/cancel')).text, /Killed: work[^]*Stopped \d subagent/)
       await session.until(isIdle)
       await subagentsGone(host, session.id)

@@ -53,22 +53,15 @@ const dsh01 = {
 
 const dsh02 = {
   can: {
+    ...dsh01.can,
     askForLogin: true,
     showJobOutput: true,
     keepTimedOutCommand: true,
     markSidebarRow: true,
-    openOlder: true,
     archiveOpenTurn: false,
     waitForSubagent: false,
-    offerToolMidStep: true,
-    runWorkflow: true,
-    tellVersion: true,
-    foldTabs: false,
-    rerunBodyAlone: true,
-    selectModelAlone: false,
     serveBelowPath: true,
     listPlugins: true,
-    waitForAgents: false,
   },
   useCodeMode: dsh01.useCodeMode,
   usePreset: dsh01.usePreset,
